@@ -1,0 +1,1 @@
+"""Archive the articles, pictures and PDFs of JavaScript-heavy sites."""

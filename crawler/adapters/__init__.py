@@ -1,0 +1,1 @@
+"""The adapter contract, the recipe interpreter, the generic adapter and the registry."""

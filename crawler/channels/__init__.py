@@ -1,0 +1,1 @@
+"""A file's bytes in, facts about it out. No network."""

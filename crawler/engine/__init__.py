@@ -1,0 +1,1 @@
+"""Wires everything else together: the run loop, lanes, workers, schedules and alerts."""

@@ -1,0 +1,1 @@
+"""Captured pages in, fields out. No network."""

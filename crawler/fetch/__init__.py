@@ -1,0 +1,1 @@
+"""All network I/O: browser, HTTP, pacing and robots.txt."""

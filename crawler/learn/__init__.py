@@ -1,0 +1,1 @@
+"""Captures in, recipes out. Nothing here does I/O."""

@@ -1,0 +1,1 @@
+"""All persistence: SQL, files, the frontier, search and exports."""

@@ -1,0 +1,1 @@
+"""The adapters that ship with crawl, one file for each site or platform."""
