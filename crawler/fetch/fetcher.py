@@ -23,6 +23,9 @@ class Visit:
 class Fetcher(Protocol):
     """Each call obeys robots.txt, the address guard and the host's pace, retries faults, and raises FetchError."""
 
+    def allow(self, url: str) -> None:
+        """Declare a URL that the user named. Only such hosts, on any port, may be private or loopback addresses."""
+
     async def send(self, request: Request, *, is_file: bool = False) -> Response:
         """One HTTP request, answered with 2xx or 304. Files have a higher size limit than pages."""
 
