@@ -1,0 +1,47 @@
+"""A document, parsed once. Readers share the tree and never change it."""
+
+from functools import cached_property
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from crawler.urls import resolve
+
+Element = HtmlElement
+HIDDEN = "data-crawl-hidden"  # set by the browser on what it did not display
+CLICKABLE = "data-crawl-clickable"  # and on what can be pressed without being a link
+
+# Without huge_tree, text nested past 256 levels is silently lost.
+_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False)
+_PARSER.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
+
+
+def decode_html(body: bytes, content_type: str = "") -> str:
+    """Text as a browser would read these bytes."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(content_type, body)[1]
+
+
+def parse_html(html: str) -> Element:
+    """The `html` element of any text, even an empty one."""
+    # A browser reads on past the closing tags; libxml2 would put what follows outside the body, or lose it.
+    data = html.removeprefix("\ufeff").encode(errors="replace").replace(b"</body>", b"").replace(b"</html>", b"")
+    tree = etree.fromstring(data, _PARSER)
+    return tree if tree is not None else etree.fromstring(b"<html><body>", _PARSER)
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+class Page:
+    def __init__(self, html: str, url: str) -> None:
+        self.url = url
+        self.tree = parse_html(html)
+
+    @cached_property
+    def base_url(self) -> str:
+        """What relative links are resolved against."""
+        href = next((base.get("href") for base in self.tree.iter("base") if base.get("href")), None)
+        return (href and resolve(self.url, href)) or self.url
