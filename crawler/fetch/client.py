@@ -1,0 +1,99 @@
+"""The live Fetcher: plain HTTP, and a browser that starts only when a page needs it."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import aclosing, asynccontextmanager, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from crawler.errors import FetchError
+from crawler.fetch.access import Access
+from crawler.fetch.blocked import SignInNeeded, check_page
+from crawler.fetch.decoding import to_capture
+from crawler.fetch.fetcher import Fetcher, Visit
+from crawler.fetch.headers import shown
+from crawler.fetch.pacer import Pacer
+from crawler.fetch.redirects import follow, web_url
+from crawler.fetch.sessions import expiry_notice
+from crawler.model import Capture, Request, Response
+from crawler.settings import Settings
+
+if TYPE_CHECKING:
+    from crawler.fetch.browser import Browser
+
+
+@asynccontextmanager
+async def open_fetcher(
+    settings: Settings, site: str | None = None, pacer: Pacer | None = None
+) -> AsyncIterator[Fetcher]:
+    """`site` names the saved sign-in to use, if there is one."""
+    async with aclosing(LiveFetcher(settings, site, pacer)) as fetcher:
+        yield fetcher
+
+
+class LiveFetcher:
+    def __init__(self, settings: Settings, site: str | None, pacer: Pacer | None) -> None:
+        self._settings, self._site = settings, site
+        self._access = Access(settings, site, pacer)
+        self._browser: Browser | None = None
+
+    def allow(self, url: str) -> None:
+        self._access.allow(url)
+
+    async def send(self, request: Request, *, is_file: bool = False) -> Response:
+        response = await follow(request, partial(self._send_hop, is_file=is_file))
+        if response.status >= 300 and response.status != 304:
+            with self._noticing_expiry():
+                page = response.body[:100_000].decode("utf-8", "replace")
+                check_page(response.url, response.status, response.headers, page)
+            raise FetchError(f"{shown(response.url)} answered {response.status} with nowhere to go.", response.status)
+        return response
+
+    async def get(self, request: Request) -> Capture:
+        response = await self.send(request)
+        with self._noticing_expiry():
+            return to_capture(request, response)
+
+    async def render(self, visit: Visit) -> Capture:
+        with self._noticing_expiry():
+            return await self._browser_for(visit).render(visit)
+
+    async def walk(self, visit: Visit) -> AsyncGenerator[Capture, None]:
+        with self._noticing_expiry():
+            async with aclosing(self._browser_for(visit).walk(visit)) as captures:
+                async for capture in captures:
+                    yield capture
+
+    async def sitemaps(self, url: str) -> list[str]:
+        return await self._access.robots.sitemaps(web_url(url))
+
+    def cookies(self, url: str) -> dict[str, str]:
+        return {cookie["name"]: cookie["value"] for cookie in reversed(self._access.jar.for_url(url))}
+
+    async def aclose(self) -> None:
+        try:
+            if self._browser:
+                await self._browser.close()
+        finally:
+            await self._access.close()
+
+    async def _send_hop(self, request: Request, is_file: bool) -> Response:
+        await self._access.robots.check(request.url)
+        return await self._access.transport.send(request, is_file=is_file)
+
+    def _browser_for(self, visit: Visit) -> "Browser":
+        if self._settings.render == "never":
+            raise FetchError(f"{shown(visit.url)} needs the browser, which `--render never` forbids.")
+        if self._browser is None:
+            from crawler.fetch.browser import Browser
+
+            self._browser = Browser(self._settings, self._access)
+        return self._browser
+
+    @contextmanager
+    def _noticing_expiry(self) -> Iterator[None]:
+        try:
+            yield
+        except SignInNeeded as error:
+            if self._site and self._access.storage_state:
+                raise SignInNeeded(f"{expiry_notice(self._site)}: {error}", error.status) from None
+            raise
