@@ -8,32 +8,47 @@ from crawler.model import Attachment
 from crawler.urls import resolve
 
 _EXTENSIONS = r"\.(?:pdf|docx?|xlsx?|xlsm|pptx?|od[tsp]|rtf|csv|epub|wps|ofd|zip|rar|7z|tar\.gz|tgz)"
-_FILE_IN_URL = re.compile(rf"^[^/]*//[^/]*/[^?#]*{_EXTENSIONS}(?:$|[?#;])|\?[^#]*=[^&#]*{_EXTENSIONS}(?:$|[&#])", re.I)
+_FILE_IN_URL = re.compile(
+    rf"^[^/]*//[^/]*/[^?#]*{_EXTENSIONS}(?:$|[?#;]|/[\da-f-]{{36}})"
+    rf"|[?&][^=&#?]+=[^&#?]*{_EXTENSIONS}(?:$|[&#])|[?&](?:type|format|ext|filetype)=(?:pdf|docx?|xlsx?)(?:$|[&#])",
+    re.I,
+)
+_DOWNLOAD_IN_URL = re.compile(r"[/_?&=-](?:down(?:load)?s?|attach(?:ment)?s?|(?:get)?files?|pdf)\w*[/.?=].", re.I)
+_SHARING = re.compile(r"[/?&](?:share|sharer|intent)\b", re.I)
 _FILE_NAME = re.compile(rf"[^/]+{_EXTENSIONS}", re.I)
 _LABEL = re.compile(
     rf"\w{_EXTENSIONS}\b|[(\[（【]\s*(?:pdf|docx?|xlsx?|pptx?|zip)\b|^pdf\b(?:$|\W+\d)"
     r"|(?:download|herunterladen|télécharger|descargar|view|open|as|als)\b.{0,40}\bpdf$"
-    r"|\bpdf[ -](?:download|version|herunterladen)|下载.{0,12}(?:pdf|附件|全文)|(?:pdf|附件|全文).{0,2}下载|^附件\s*[\d:：]",
+    r"|\bpdf[ -](?:download|version|herunterladen)"
+    r"|下载.{0,12}(?:pdf|附件|全文)|(?:pdf|附件|全文).{0,2}下载|^附件\s*[\d:：]",
     re.I,
 )
+_DOWNLOAD_LABEL = re.compile(r"download|herunterladen|télécharger|descargar|attachment|下载|下載|附件", re.I)
+_SOFTWARE = re.compile(r"\bapp\b|reader|player|客户端|阅读器", re.I | re.ASCII)
 _TYPE = re.compile(r"application/(?:pdf|zip|msword|vnd\.(?:ms-|openxmlformats|oasis))", re.I)
-_NOT_A_DOCUMENT = re.compile(r"\.(?:s?html?|jpe?g|png|gif|webp|avif|svg|mp[34]|webm|ics)(?:$|[?#])", re.I)
+_NOT_A_DOCUMENT = re.compile(r"\.(?:s?html?|jpe?g|png|gif|webp|avif|svg|mp[34]|webm|ics|exe|apk|dmg)(?:$|[?#])", re.I)
 _VIEWER = re.compile(r"(?:view|pdf|embed)[^?#]*[?#](?:.*&)?(file|url|src|pdf|doc)=([^&#]+)", re.I)
-_ADDRESSES = {"a": "href", "iframe": "src", "embed": "src", "object": "data"}
+DOCUMENT_TAGS = {"a": "href", "iframe": "src", "embed": "src", "object": "data"}
 
 
 def document_of(element: Element, base_url: str, label: str = "") -> Attachment | None:
     """The document that a link, frame, embed or object leads to, if it leads to one."""
-    link = (element.get(_ADDRESSES[element.tag]) or element.get("data-src") or "").strip()
+    link = (element.get(DOCUMENT_TAGS[element.tag]) or element.get("data-src") or "").strip()
     if not link or link[0] == "#" or not (url := resolve(base_url, link)):
         return None
     url = _shown_by_viewer(url) or url
     saved_as = element.get("download")
-    hinted = saved_as is not None or _TYPE.match(element.get("type", "")) or _LABEL.search(label[:300])
-    if not (_FILE_IN_URL.search(url) or (hinted and not _NOT_A_DOCUMENT.search(url))):
+    declared = saved_as is not None or _TYPE.match(element.get("type", "")) or _promises_file(label[:300], url)
+    if _SHARING.search(url) or not (_FILE_IN_URL.search(url) or (declared and not _NOT_A_DOCUMENT.search(url))):
         return None
     filename = next((name for name in (saved_as, label) if name and _FILE_NAME.fullmatch(name)), None)
     return Attachment(source_url=url.partition("#")[0], filename=filename)
+
+
+def _promises_file(label: str, url: str) -> bool:
+    """A format in the label is enough; the word "download" needs an address that agrees."""
+    promised = _LABEL.search(label) or (_DOWNLOAD_LABEL.search(label) and _DOWNLOAD_IN_URL.search(url))
+    return bool(promised) and not _SOFTWARE.search(label)
 
 
 def _shown_by_viewer(url: str) -> str | None:

@@ -35,6 +35,16 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def words(names: str) -> frozenset[str]:
+    """A set written as one string, which keeps long lists of tags and words readable."""
+    return frozenset(names.split())
+
+
+def marks_of(element: Element) -> str:
+    """The names that the page's author gave to an element."""
+    return f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}".lower()
+
+
 class Page:
     def __init__(self, html: str, url: str) -> None:
         self.url = url

@@ -2,73 +2,125 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from crawler.extract.page import Element, squeeze
 from crawler.model import Image
 from crawler.urls import resolve
 
+PICTURE_TAGS = ("img", "amp-img")
 PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:$|[?#!@&])", re.I)
 # By the HTML grammar an address may hold commas; only one at its end, or after its size, closes the candidate.
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s+(?:(\d+(?:\.\d+)?)([wx]))?[^,]*|$)")
+_CANDIDATE = re.compile(r"([^\s,]\S*)(?:(?<=,)|\s+(?:(\d+(?:\.\d+)?)([wx]))?[^,]*|$)")
 _FULL_SIZE = re.compile(r"data-.*(?:full|large|zoom|hi-?res|big|orig-file)|zoomfile")
-_LAZY = re.compile(r"(?:data-.*|.+)(?:src|original|lazy|echo|url|image|img)(?:-.*)?|file|original")
-_PLACEHOLDER = re.compile(
-    r"(?:^|[/_-])(?:blank|spacer|pixel|transparent|placeholder|loading|lazy(?:load)?|grey|1x1)\.(?:gif|png|svg)$", re.I
+_LAZY = re.compile(
+    r"(?!on|data-.*(?:fallback|error|placeholder|pin|share|link|credit)).*(?:src|original|lazy|echo|file)"
 )
-_USUAL_WIDTH = 800  # stands in for a width that the page does not state
-_UNLIMITED = 100_000
+_OTHER_LAZY = re.compile(r"data-(?:url|image|img)(?:-url)?")
+_PLACEHOLDER = re.compile(
+    r"[/_-](?:blank|spacer|pixel|transparent|loading|lazy|grey|1x1)\.(?:gif|png|svg)$|(?:placeholder|lazyload)\.\w+$",
+    re.I,
+)
+_LIGHTBOX = re.compile("lightbox|fancybox|pswp")
+_EMOJI = re.compile("emoji|smil(?:ey|ie)|emoticon")
+_LARGEST_ICON = 64
+
+# Ranks for addresses that come without a width. A stated width is its own rank, and so lies between them.
+_SHOWN, _IN_NOSCRIPT, _DEFERRED, _ORIGINAL, _FULL, _LINKED = 0, 1, 2, 3, 100_000, 200_000
+_USUAL_WIDTH = 800
+
+_Size = tuple[float, str]
 
 
 def picture_of(img: Element, base_url: str) -> Image | None:
-    """The picture that an `img` shows, or None if it holds only a placeholder."""
-    declared = sorted(_declared(img), key=lambda size: -size[0])
+    """The picture that an `img` shows, or None for a placeholder, an icon or a second copy in `noscript`."""
+    twin = _twin(img)
+    if twin is not None and img.getparent().tag == "noscript":
+        return None
+    declared = [*_enlargements(img), *_sizes(img)]
+    if twin is not None:
+        declared += [(rank or _IN_NOSCRIPT, link) for rank, link in _sizes(twin)]
+    declared.sort(key=lambda size: -size[0])
     urls = [url for _, link in declared if (url := resolve(base_url, link)) and not _PLACEHOLDER.search(url)]
-    if not urls:
+    if not urls or (declared[0][0] < _FULL and _is_icon(img)):
         return None
     largest, *others = dict.fromkeys(urls)
     return Image(source_url=largest, fallback_urls=others, alt=squeeze(img.get("alt", "")))
 
 
 def stated_size(img: Element, side: str) -> int | None:
-    """The `width` or `height` in pixels, from the attribute or the inline style."""
-    match = re.search(rf"(?:^|[;\s]){side}:\s*(\d{{1,5}})(?:\.\d+)?px", img.get("style", "")) or re.fullmatch(
-        r"(\d{1,5})(?:px)?", img.get(side, "")
-    )
+    """The `width` or `height` in pixels, from the inline style or the attribute."""
+    styled = re.search(rf"(?:^|[;\s]){side}:\s*(\d{{1,5}})(?:\.\d+)?px", img.get("style", ""))
+    match = styled or re.fullmatch(r"(\d{1,5})(?:px)?", img.get(side, ""))
     return int(match[1]) if match else None
 
 
-def _declared(img: Element) -> Iterator[tuple[float, str]]:
-    """Each address with its width, or with a rank that stands for one."""
-    width = stated_size(img, "width") or _USUAL_WIDTH
-    holder = None
-    for _, ancestor in zip(range(3), img.iterancestors(), strict=False):
-        if ancestor.tag == "picture":
-            holder = ancestor
-        elif ancestor.tag == "a" and _opens_picture(ancestor):
-            yield 2 * _UNLIMITED, ancestor.get("href")
-    for element in (img, *(holder.iter("source") if holder is not None else ())):
-        for name, value in element.items():
-            if not (value := value.strip()) or value.startswith(("data:", "{", "[", "#")):
-                continue
-            if name.endswith("srcset"):
-                yield from _sizes_in(value, width)
-            elif name == "src":
-                yield 0, value
-            elif "/" in value or PICTURE_FILE.search(value):
-                if _FULL_SIZE.match(name):
-                    yield _UNLIMITED, value
-                elif _LAZY.fullmatch(name):
-                    yield 1 + name.endswith("src") + 2 * name.endswith("original"), value
-
-
-def _opens_picture(link: Element) -> bool:
+def opens_picture(link: Element) -> bool:
     href = link.get("href", "")
     if PICTURE_FILE.search(href):
-        return ":" not in href.rpartition("/")[2]  # a wiki's File:Name.jpg is a page about the picture
+        # A wiki's File:Name.jpg is a page about the picture, and a sharing link only mentions it.
+        return not re.search(r"/\w+:[^/]+$|[?&](?:media|pic)=", href)
     marks = " ".join((*link.keys(), link.get("class", ""), link.get("rel", "")))
-    return href[:1] not in "#" and bool(re.search("lightbox|fancybox|pswp", marks))
+    return href[:1] not in "#" and not href.endswith(("/", ".html")) and bool(_LIGHTBOX.search(marks))
 
 
-def _sizes_in(srcset: str, width: int) -> Iterator[tuple[float, str]]:
+def _is_icon(img: Element) -> bool:
+    """Small on every stated side. A wide, low chart is not, and a lazy picture may state its placeholder's size."""
+    width, height = stated_size(img, "width"), stated_size(img, "height")
+    small = width is not None and max(width, height or 0) <= _LARGEST_ICON
+    stand_in = small and (width or 0) <= 16 and any(name.endswith(("-src", "srcset")) for name in img.attrib)
+    return (small and not stand_in) or bool(_EMOJI.search(img.get("class", "")))
+
+
+def _twin(img: Element) -> Element | None:
+    """A lazy picture and its copy in a neighbouring `noscript` are one picture; this gives the other of the two."""
+    parent = img.getparent()
+    if parent.tag == "noscript":
+        neighbours = (parent.getprevious(), parent.getnext())
+        return next((other for other in neighbours if other is not None and other.tag == "img"), None)
+    for other in (img.getnext(), img.getprevious()):
+        if other is not None and other.tag == "noscript" and len(other) == 1 and _twin_in(other, img):
+            return other[0]
+    return None
+
+
+def _twin_in(noscript: Element, img: Element) -> bool:
+    return noscript[0].tag == "img" and _twin(noscript[0]) is img
+
+
+def _enlargements(img: Element) -> Iterator[_Size]:
+    for ancestor in islice(img.iterancestors(), 4):
+        if ancestor.tag == "a" and opens_picture(ancestor):
+            yield _LINKED, ancestor.get("href")
+        elif ancestor.tag == "picture":
+            for source in ancestor.iter("source"):
+                yield from _sizes(source)
+
+
+def _sizes(element: Element) -> list[_Size]:
+    sizes: list[_Size] = []
+    deferred = False
+    for name, value in element.items():
+        if name in ("src", "alt", "title", "style") or not _is_address(value := value.strip()):
+            continue
+        if name.endswith("srcset"):
+            sizes += _sizes_in(value, stated_size(element, "width") or _USUAL_WIDTH)
+            deferred |= name != "srcset"
+        elif _FULL_SIZE.match(name):
+            sizes.append((_FULL, value))
+        elif _LAZY.match(name) or _OTHER_LAZY.fullmatch(name):
+            sizes.append((_ORIGINAL if name.endswith("original") else _DEFERRED + name.endswith("src") / 2, value))
+            deferred = True
+    # Beside a deferred address, `src` is a stand-in, which must never be stored in the picture's place.
+    if not deferred and (shown := element.get("src", "").strip()):
+        sizes.append((_SHOWN, shown))
+    return sizes
+
+
+def _is_address(value: str) -> bool:
+    return not value.startswith(("data:", "{", "[", "<", "#")) and ("/" in value or "." in value[1:-2])
+
+
+def _sizes_in(srcset: str, width: int) -> Iterator[_Size]:
     for link, amount, unit in _CANDIDATE.findall(srcset):
-        yield float(amount or 1) * (1 if unit == "w" else width), link
+        yield float(amount or 1) * (1 if unit == "w" else width), link.rstrip(",")

@@ -32,7 +32,7 @@ _AMOUNT_NAMES = {
     0.5: "半",
     1: "a an one einer einem un une una um uma 一",
     2: "two 两 兩 二",
-    **{number: name for number, name in enumerate("三四五六七八九十", 3)},
+    **dict(enumerate("三四五六七八九十", 3)),
 }
 AMOUNTS = {name: amount for amount, names in _AMOUNT_NAMES.items() for name in names.split()}
 
