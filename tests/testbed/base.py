@@ -61,6 +61,9 @@ class Site:
     def use_cdn(self, origin: str) -> None:
         """Offered a second origin that serves the same routes; most sites ignore it."""
 
+    def breaks_robots(self, request: web.Request) -> bool:
+        return request.path.startswith("/account/")
+
     def expected(self) -> list[dict[str, Any]]:
         """The records that a crawl should give. A field that is None is not checked."""
         return [truth(a, self.origin + self.path(a), self.zone_known) for a in self.articles]
