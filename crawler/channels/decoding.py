@@ -9,6 +9,7 @@ from PIL import ExifTags, Image
 from crawler.errors import CrawlError, OverLimit
 
 MAX_PIXELS = 100_000_000
+MAX_FRAMES = 1000  # of an animation, no more frames than this are read, nor more than MAX_PIXELS in all
 
 # Pillow's name for each format that browsers show, with its media type and extension. Its other decoders are
 # never handed crawled bytes.
@@ -47,10 +48,11 @@ class Decoded:
     width: int
     height: int
     pixels: Image.Image
+    later_frame: Image.Image | None = None  # from the middle of an animation
 
 
 def decode(data: bytes, side: int) -> Decoded:
-    """Read the whole picture (an animation's first frame, an icon's largest size), for use at `side` pixels across.
+    """Read the whole picture (of an icon, its largest size), for use at `side` pixels across.
 
     A JPEG is decoded at the smallest scale that gives that many, and an SVG is drawn at that size.
     """
@@ -63,8 +65,10 @@ def decode(data: bytes, side: int) -> Decoded:
         raise _too_large() from None
     except Image.UnidentifiedImageError:
         raise NotAnImage("The file is not a picture in a known format.") from None
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        raise NotAnImage(f"The picture is cut short or broken: {error}.") from error
+    except (OverLimit, MemoryError):
+        raise
+    except Exception as error:  # each of Pillow's decoders has its own ways to fail
+        raise NotAnImage(f"The picture is cut short or broken: {str(error).rstrip('.')}.") from error
 
 
 def _decode_markup(data: bytes, side: int) -> Decoded:
@@ -86,13 +90,28 @@ def _decode_raster(data: bytes, side: int) -> Decoded:
     scale = side / max(width, height)
     image.draft(None, (max(1, int(width * scale)), max(1, int(height * scale))))
     image.load()
+    if image.format == "ICO":  # its directory may misstate the size
+        width, height = image.size
     turn = _turn(image)
-    image = _on_white(image)
-    if turn is not None:
-        image = image.transpose(turn)
     if turn in SIDEWAYS:
         width, height = height, width
-    return Decoded(mime_type, extension, width, height, image)
+    frames = [_on_white(frame) for frame in _frames(image)]
+    upright = [frame if turn is None else frame.transpose(turn) for frame in frames]
+    return Decoded(mime_type, extension, width, height, *upright)
+
+
+def _frames(image: Image.Image) -> list[Image.Image]:
+    """The picture, or an animation's first and middle frames. Reading on to the last shows that it is whole."""
+    if image.format == "MPO" or not getattr(image, "is_animated", False):
+        return [image]
+    frames = [image.copy()]
+    count = min(getattr(image, "n_frames", 1), MAX_FRAMES, MAX_PIXELS // (image.width * image.height))
+    for number in range(1, count):
+        image.seek(number)
+        image.load()
+        if number == count // 2:
+            frames.append(image.copy())
+    return frames
 
 
 def _too_large() -> OverLimit:
@@ -111,7 +130,7 @@ def _on_white(image: Image.Image) -> Image.Image:
         image = image.convert("I").point(lambda value: value / 257).convert("L")
     if not image.has_transparency_data:
         return image if image.mode == "RGB" else image.convert("RGB")
-    image = image.convert("RGBA")
+    image = image if image.mode == "RGBA" else image.convert("RGBA")
     page = Image.new("RGB", image.size, "white")
     page.paste(image, mask=image)
     return page

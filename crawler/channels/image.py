@@ -13,9 +13,12 @@ __all__ = ["Decoded", "ImageFacts", "NotAnImage", "decode", "describe", "inspect
 
 HASHED_SIDE = 32
 SKETCH_SIDE = 8
+SKETCH_LENGTH = SKETCH_SIDE * SKETCH_SIDE * 3
 # The eight slowest cosine waves. imagehash.phash gets them from SciPy, which takes longer to import than a
 # hundred pictures take to hash.
 WAVES = np.cos(np.outer(np.arange(8), np.arange(HASHED_SIDE) + 0.5) * np.pi / HASHED_SIDE)
+
+Sketch = NDArray[np.float32]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +56,18 @@ def describe(picture: Decoded) -> ImageFacts:
 
 def same_picture(a: ImageFacts, b: ImageFacts) -> bool:
     """Whether two files look like sizes of one picture. Lenient: charts from one template pass too."""
-    first, second = (np.frombuffer(bytes.fromhex(facts.sketch), np.uint8).astype(int) for facts in (a, b))
-    return bool(np.abs(first - second).mean() < 8)
+    return bool(sketch_distance(sketch_of(a), sketch_of(b)) < 0.25)
+
+
+def sketch_of(facts: ImageFacts) -> Sketch:
+    return np.frombuffer(bytes.fromhex(facts.sketch), np.uint8).astype(np.float32)
+
+
+def sketch_distance(sketch: Sketch, others: Sketch) -> Sketch:
+    """How far each of `others` is from `sketch`, as a share of its contrast, which is what a shift acts on."""
+    contrast = np.sqrt(sketch.reshape(-1, 3).var(axis=0).mean())
+    distances: Sketch = np.sqrt(np.square(others - sketch).mean(axis=-1)) / (contrast + 8)
+    return distances
 
 
 def _hex(bits: NDArray[np.bool_]) -> str:

@@ -39,9 +39,8 @@ def _parse(data: bytes) -> etree._Element:
 def _drop_outside_references(root: etree._Element) -> None:
     """resvg would open a local file that an `href` names."""
     for element in root.iter(etree.Element):
-        inside = "data:" if element.tag.endswith(("image", "feImage")) else "#"
         for name, value in element.items():
-            if name.endswith("href") and not value.startswith(inside):
+            if name.endswith("href") and not value.startswith(("#", "data:")):
                 del element.attrib[name]
 
 

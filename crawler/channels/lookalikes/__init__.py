@@ -1,5 +1,6 @@
 """Group pictures that are copies of one another: hashes nominate, and pixels, colour and shape confirm."""
 
-from crawler.channels.lookalikes.grouping import Group, Picture, group_folder, group_pictures
+from crawler.channels.lookalikes.copies import Group, Picture
+from crawler.channels.lookalikes.grouping import group_folder, group_pictures
 
 __all__ = ["Group", "Picture", "group_folder", "group_pictures"]
