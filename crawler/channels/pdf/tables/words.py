@@ -1,0 +1,84 @@
+"""Words gathered into phrases and lines: the units that cells are made of."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+import pymupdf
+
+from crawler.channels.pdf.geometry import Box, Text, around
+from crawler.channels.pdf.text import close_cjk_gaps
+
+_LEADER = re.compile(r"[.…·_]{4,}|[-=─—]{5,}")
+_NUMBER = re.compile(r"[(\[<>≤≥~$€£¥+\-−–]*\.?\d[\d.,\s]*[%)\]*]*")
+_BULLET = re.compile(r"[•·▪■□●○◦‣►➢✓\ue000-\uf8ff\ufffd]")
+
+
+def read_words(textpage: pymupdf.TextPage) -> list[Text]:
+    """In stored order, without dot leaders and typed rules."""
+    words = [Text(Box(*word[:4]), word[4]) for word in textpage.extractWORDS()]
+    if not _LEADER.search("".join(word.text for word in words)):
+        return words
+    dots = [a.text == b.text == "." for a, b in pairwise(words)]
+    spaced = [before or after for before, after in zip([False, *dots], [*dots, False], strict=True)]
+    trimmed = (_without_leader(word) for word, is_dot in zip(words, spaced, strict=True) if not is_dot)
+    return [word for word in trimmed if word.text]
+
+
+def _without_leader(word: Text) -> Text:
+    text = _LEADER.sub("", word.text)
+    if text == word.text or not word.text.startswith(text):
+        return Text(word.box, text)
+    return Text(word.box._replace(right=word.box.left + word.box.width * len(text) / len(word.text)), text)
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
+def same_line(a: Box, b: Box) -> bool:
+    return a.shared_height(b) > min(a.height, b.height) / 2
+
+
+def adjoin(first: Text, second: Text) -> bool:
+    """Whether no more than a space lies between two words."""
+    a, b = first.box, second.box
+    gap, height = b.left - a.right, a.bottom - a.top
+    if a.top == b.top and 0 <= gap < 0.3 * height:
+        return True
+    if gap < -height / 2 or not same_line(a, b):
+        return False
+    if _BULLET.fullmatch(first.text):
+        return gap < 2.5 * height
+    letter_width = (a.width + b.width) / (len(first.text) + len(second.text))
+    return gap < min(1.15 * letter_width, 0.65 * height)
+
+
+def join(words: list[Text]) -> Text:
+    return Text(around(word.box for word in words), " ".join(word.text for word in words))
+
+
+def phrases(words: list[Text]) -> list[Text]:
+    runs: list[list[Text]] = []
+    for word in words:
+        if runs and adjoin(runs[-1][-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return [join(run) for run in runs]
+
+
+def lines(texts: Iterable[Text]) -> list[list[Text]]:
+    """Top to bottom, and each from left to right."""
+    found: list[list[Text]] = []
+    for text in sorted(texts, key=lambda text: text.box.y):
+        if found and same_line(found[-1][0].box, text.box):
+            found[-1].append(text)
+        else:
+            found.append([text])
+    return [sorted(line) for line in found]
+
+
+def cell_text(texts: list[Text]) -> str:
+    wrapped = (" ".join(text.text for text in line) for line in lines(texts))
+    return close_cjk_gaps(" ".join(wrapped))

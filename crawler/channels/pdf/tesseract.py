@@ -1,0 +1,102 @@
+"""Calls to Tesseract, and its answers as text."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import pytesseract
+from PIL import Image
+
+from crawler.channels.pdf.geometry import Box, Text, around
+from crawler.channels.pdf.scan import DPI, is_dot
+from crawler.channels.pdf.text import close_cjk_gaps, in_reading_order
+
+TIMEOUT = 120  # seconds for one call
+_NOISE_CONFIDENCE = 35  # a block rated below this is a speck or part of a picture
+
+
+class OcrError(Exception):
+    """A page could not be read. The message finishes the sentence "Page 3 was not read: ..."."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    text: str
+    confidence: float  # Tesseract's own, from 0 to 100, averaged over characters
+
+
+class Script(NamedTuple):
+    name: str
+    turn: int  # degrees clockwise that set the page upright
+
+
+class _Word(NamedTuple):
+    block: int
+    paragraph: int
+    line: int
+    box: Box
+    text: str
+    confidence: float
+
+
+def installed_languages() -> set[str]:
+    try:
+        return set(pytesseract.get_languages()) - {"osd"}
+    except pytesseract.TesseractNotFoundError:
+        raise OcrError("Tesseract is not installed") from None
+
+
+def recognise(scan: Image.Image, language: str) -> Reading:
+    # The text is asked for as a table, which has each word's place and confidence.
+    table = _call(pytesseract.image_to_data, scan, lang=language)
+    words = [word for row in table.splitlines()[1:] if (word := _word(row)).text]
+    blocks = [list(block) for _, block in groupby(words, key=lambda word: word.block)]
+    texts = [_block_text(block, scan) for block in blocks if _confidence(block) >= _NOISE_CONFIDENCE]
+    return Reading(in_reading_order(texts), _confidence(words))
+
+
+def detect_script(scan: Image.Image) -> Script | None:
+    try:
+        found = _call(pytesseract.image_to_osd, scan, output_type=pytesseract.Output.DICT)
+    except OcrError:  # too little text to tell, or no `osd` data
+        return None
+    return Script(found["script"], found["rotate"] if found["orientation_conf"] >= 2 else 0)
+
+
+def _call(function: Callable[..., Any], scan: Image.Image, **options: object) -> Any:
+    os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # more threads cost far more CPU than they save time
+    scan.format = "PPM"  # the format of the temporary file; PNG would be compressed for nothing
+    try:
+        return function(scan, config=f"--dpi {DPI}", timeout=TIMEOUT, **options)
+    except pytesseract.TesseractError as error:
+        raise OcrError(f"Tesseract failed ({error.message})") from error
+    except RuntimeError as error:
+        raise OcrError(f"Tesseract took more than {TIMEOUT} seconds") from error
+
+
+def _word(row: str) -> _Word:
+    *numbers, confidence, text = row.split("\t")
+    _, _, block, paragraph, line, _, left, top, width, height = map(int, numbers)
+    return _Word(block, paragraph, line, Box(left, top, left + width, top + height), text.strip(), float(confidence))
+
+
+def _confidence(words: list[_Word]) -> float:
+    return sum(word.confidence * len(word.text) for word in words) / max(1, sum(len(word.text) for word in words))
+
+
+def _block_text(words: list[_Word], scan: Image.Image) -> Text:
+    paragraphs = (
+        "\n".join(_line_text(list(line), scan) for _, line in groupby(paragraph, key=lambda word: word.line))
+        for _, paragraph in groupby(words, key=lambda word: word.paragraph)
+    )
+    return Text(around(word.box for word in words), "\n\n".join(paragraphs))
+
+
+def _line_text(words: list[_Word], scan: Image.Image) -> str:
+    first, *rest = (word.text for word in words)
+    if rest and re.fullmatch(r"[^\w.,]{1,2}|[eo]", first) and is_dot(scan, words[0].box):
+        first = "•"  # Tesseract's alphabet has no bullet
+    return close_cjk_gaps(" ".join([first, *rest]))

@@ -1,0 +1,91 @@
+"""A page's text in reading order, with words that the line ends broke made whole."""
+
+import re
+from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
+
+import pymupdf
+
+from crawler.channels.pdf.geometry import Box, Text
+
+CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+# Ligatures are expanded, and a glyph with no known meaning becomes U+FFFD, not a plausible wrong letter.
+TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_IMAGES
+
+_MAX_ORDERED_BLOCKS = 200  # ordering compares every pair; more than this is a table or a map
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_LINE_END_HYPHEN = re.compile(r"[-\u2010\xad] ?\n")
+_BROKEN_WORD = re.compile(r"\b([^\W\d_]+)([-\u2010\xad]) ?\n\n?([^\W\d_]+)")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
+_CJK_WRAP = re.compile(f"\n(?<=[^\n]{{14}}[{CJK}]\n)(?<![。！？：；]\n)(?=[{CJK}])")
+_CJK_GAP = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
+
+
+def close_cjk_gaps(text: str) -> str:
+    """Chinese and Japanese have no spaces between words."""
+    return _CJK_GAP.sub("", text)
+
+
+def read_text(textpage: pymupdf.TextPage) -> str:
+    blocks = [Text(Box(*block[:4]), block[4].strip()) for block in textpage.extractBLOCKS() if block[6] == 0]
+    return in_reading_order([block for block in blocks if block.text])
+
+
+def in_reading_order(blocks: list[Text]) -> str:
+    """Keep the stored order, which is usually right, except where the page's layout contradicts it."""
+    if len(blocks) <= _MAX_ORDERED_BLOCKS:
+        blocks = _reordered(blocks)
+    return "\n\n".join(block.text for block in blocks)
+
+
+def _reordered(blocks: list[Text]) -> list[Text]:
+    sorter = TopologicalSorter(
+        {index: [i for i, other in enumerate(blocks) if _precedes(other, block)] for index, block in enumerate(blocks)}
+    )
+    try:
+        sorter.prepare()
+    except CycleError:
+        return blocks
+    ready: list[int] = []
+    ordered = []
+    while sorter.is_active():
+        for index in sorter.get_ready():
+            heappush(ready, index)
+        index = heappop(ready)
+        ordered.append(blocks[index])
+        sorter.done(index)
+    return ordered
+
+
+def _precedes(first: Text, second: Text) -> bool:
+    a, b = first.box, second.box
+    if a.right <= b.left:
+        return a.top < b.bottom and b.top < a.bottom and _are_columns(first, second)
+    return a.top < b.top and a.bottom < b.bottom and a.shared_width(b) > min(a.width, b.width) / 2
+
+
+def _are_columns(left: Text, right: Text) -> bool:
+    """Paragraphs of one width, in a script that runs from left to right."""
+    return (
+        min(left.text.count("\n"), right.text.count("\n")) >= 2
+        and abs(left.box.width - right.box.width) < 0.15 * left.box.width
+        and not re.search("[\u0590-\u06ff]", left.text)
+    )
+
+
+def mend(pages: list[str]) -> list[str]:
+    """Join broken words, judging each hyphen by how the rest of the document spells them."""
+    pages = [_CJK_WRAP.sub("", _CONTROL.sub("", page)) for page in pages]
+    if not any(_LINE_END_HYPHEN.search(page) for page in pages):
+        return [page.replace("\xad", "") for page in pages]
+    known = {word for page in pages for word in _WORD.findall(_BROKEN_WORD.sub(" ", page).lower())}
+
+    def rejoin(match: re.Match[str]) -> str:
+        head, hyphen, tail = match.groups()
+        start, end = head.lower(), tail.lower()
+        if hyphen == "\xad" or start + end in known:
+            return head + tail
+        is_compound = f"{start}-{end}" in known or (len(start) > 2 and len(end) > 2 and {start, end} <= known)
+        return f"{head}-{tail}" if is_compound or tail[0].isupper() else head + tail
+
+    return [_BROKEN_WORD.sub(rejoin, page).replace("\xad", "") for page in pages]
