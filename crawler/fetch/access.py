@@ -1,45 +1,69 @@
 """What the two lanes share: identity, cookies, robots.txt, the address guard and each host's pace."""
 
+import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
 from crawler.fetch.cookies import Cookie, CookieJar
 from crawler.fetch.forwarder import Forwarder
 from crawler.fetch.guard import Guard
+from crawler.fetch.headers import USER_AGENT, without_login
 from crawler.fetch.pacer import LocalPacer, Pacer
+from crawler.fetch.recent import Recent
 from crawler.fetch.redirects import web_url
-from crawler.fetch.robots import AGENT, Robots
-from crawler.fetch.sessions import load_session
+from crawler.fetch.robots import Robots
+from crawler.fetch.sessions import load_session, renew_session
 from crawler.fetch.transport import Transport
-from crawler.fetch.upstream import Upstream
+from crawler.fetch.upstream import Upstream, basic_login
+from crawler.model import Request, Response
 from crawler.settings import Settings
+from crawler.urls import origin_of
+
+_OPEN_FILES = 10_000
 
 
 class Access:
     """Make it inside the event loop, and `close` it."""
 
-    user_agent = f"Mozilla/5.0 (compatible; {AGENT}/0.1)"
+    user_agent = USER_AGENT
 
     def __init__(self, settings: Settings, site: str | None = None, pacer: Pacer | None = None) -> None:
+        self._settings, self._site = settings, site
         self.pacer: Pacer = pacer or LocalPacer(settings.max_rate)
         self.storage_state: dict[str, Any] | None = load_session(settings, site) if site else None
         self.jar = CookieJar()
         self.jar.add(self.storage_state["cookies"] if self.storage_state else ())
+        self._logins: Recent[str] = Recent()
         self._guard = Guard()
         self._forwarder = Forwarder(Upstream(self._guard, settings.proxy), self.pacer)
-        self.transport = Transport(settings, self.user_agent, self._guard, self.pacer, self.jar)
-        self.robots = Robots(self.transport, self.pacer)
+        self._transport = Transport(settings, self._guard, self.pacer, self.jar, self._forwarder)
+        self.robots = Robots(self._transport, self.pacer)
+        _allow_many_sockets()
 
     def allow(self, url: str) -> None:
-        """Declare a URL that the user named; its host may be a private address."""
-        self._guard.allow(urlsplit(web_url(url)).hostname or "")
+        """Declare a URL that the user named: its host may be private, and its password is for its whole origin."""
+        parts = urlsplit(url := web_url(url))
+        self._guard.allow(parts.hostname or "")
+        if login := basic_login(parts):
+            self._logins.put(origin_of(url), login)
 
     async def admit(self, url: str) -> None:
         """Return when the browser may open this URL. Reading robots.txt puts the host through the guard."""
         url = web_url(url)
         await self.robots.check(url)
         await self.pacer.wait(url)
+
+    async def send(self, request: Request, *, is_file: bool) -> Response:
+        """One hop of a plain request."""
+        await self.robots.check(request.url)
+        if login := basic_login(urlsplit(request.url)) or self._logins.get(origin_of(request.url)):
+            request = replace(
+                request, url=without_login(request.url), headers={"authorization": login} | request.headers
+            )
+        return await self._transport.send(request, is_file=is_file)
 
     async def proxy_url(self) -> str:
         """The local proxy that all the browser's traffic must take. Put `<-loopback>` in Chromium's bypass list."""
@@ -52,6 +76,19 @@ class Access:
         self.jar.add(cookies)
 
     async def close(self) -> None:
-        await self._forwarder.close()
         await self.robots.close()
-        await self.transport.close()
+        await self._transport.close()
+        await self._forwarder.close()
+        if self._site and self.storage_state:
+            renew_session(self._settings, self._site, self.storage_state, self.jar.all())
+
+
+def _allow_many_sockets() -> None:
+    """The usual soft limit, 256 or 1,024 open files, is too low for many hosts at once."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _OPEN_FILES else _OPEN_FILES, hard))

@@ -1,6 +1,7 @@
 """Tell a page from a refusal: an error status, a bot challenge or a sign-in wall. Both lanes ask here."""
 
 import re
+from collections.abc import Mapping
 from html import unescape
 from http.client import responses
 from urllib.parse import unquote, urlsplit
@@ -8,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from crawler.errors import Blocked, Disallowed, FetchError, Gone
 from crawler.fetch.headers import shown
 
-PROXY_ERROR = "x-crawl-error"  # how our own proxy tells the browser lane why it did not forward a request
+PROXY_ERROR = "x-crawl-error"  # how our own proxy tells why it did not forward a request
 
 _WALL_LETTERS = 600  # a wall says little; a page that says more is content, whatever it mentions
 _TITLE = re.compile(r"<title[^<>]*>([^<]{0,300})<", re.IGNORECASE)
@@ -52,8 +53,7 @@ class SignInNeeded(Blocked):
 
 def check_page(url: str, status: int, headers: dict[str, str], html: str, requested: str | None = None) -> None:
     """Raise unless this is the page itself. `url` is where the request for `requested` ended."""
-    if reason := headers.get(PROXY_ERROR):
-        raise (Disallowed if status == 403 else FetchError)(unquote(reason))
+    check_forwarded(status, headers)
     if status in (404, 410):
         raise Gone(_answered(url, status), status)
     if status != 429 and _is_challenge(headers, html):
@@ -66,6 +66,12 @@ def check_page(url: str, status: int, headers: dict[str, str], html: str, reques
         raise FetchError(_answered(url, status), status)
     if _is_sign_in_wall(url, html, requested):
         raise SignInNeeded(f"{shown(requested or url)} answered with a sign-in page.", status)
+
+
+def check_forwarded(status: int, headers: Mapping[str, str]) -> None:
+    """Raise if this answer is our own proxy's, in place of the site's."""
+    if reason := headers.get(PROXY_ERROR):
+        raise (Disallowed if status == 403 else FetchError)(unquote(reason))
 
 
 def _answered(url: str, status: int) -> str:

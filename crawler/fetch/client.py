@@ -40,18 +40,15 @@ class LiveFetcher:
         self._access.allow(url)
 
     async def send(self, request: Request, *, is_file: bool = False) -> Response:
-        response = await follow(request, partial(self._send_hop, is_file=is_file))
-        if response.status >= 300 and response.status != 304:
-            with self._noticing_expiry():
-                page = response.body[:100_000].decode("utf-8", "replace")
-                check_page(response.url, response.status, response.headers, page)
-            raise FetchError(f"{shown(response.url)} answered {response.status} with nowhere to go.", response.status)
-        return response
+        with self._noticing_expiry():
+            response = await self._fetch(request, is_file)
+            if "html" in response.headers.get("content-type", ""):
+                _check(request, response)
+            return response
 
     async def get(self, request: Request) -> Capture:
-        response = await self.send(request)
         with self._noticing_expiry():
-            return to_capture(request, response)
+            return to_capture(request, await self._fetch(request, is_file=False))
 
     async def render(self, visit: Visit) -> Capture:
         with self._noticing_expiry():
@@ -76,9 +73,12 @@ class LiveFetcher:
         finally:
             await self._access.close()
 
-    async def _send_hop(self, request: Request, is_file: bool) -> Response:
-        await self._access.robots.check(request.url)
-        return await self._access.transport.send(request, is_file=is_file)
+    async def _fetch(self, request: Request, is_file: bool) -> Response:
+        response = await follow(request, partial(self._access.send, is_file=is_file))
+        if response.status >= 300 and response.status != 304:
+            _check(request, response)
+            raise FetchError(f"{shown(response.url)} answered {response.status} with nowhere to go.", response.status)
+        return response
 
     def _browser_for(self, visit: Visit) -> "Browser":
         if self._settings.render == "never":
@@ -97,3 +97,8 @@ class LiveFetcher:
             if self._site and self._access.storage_state:
                 raise SignInNeeded(f"{expiry_notice(self._site)}: {error}", error.status) from None
             raise
+
+
+def _check(request: Request, response: Response) -> None:
+    start = response.body[:500_000].decode("utf-8", "replace")
+    check_page(response.url, response.status, response.headers, start, request.url)

@@ -2,7 +2,8 @@
 
 import asyncio
 import socket
-from functools import lru_cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from time import monotonic
 
@@ -11,6 +12,7 @@ from crawler.fetch.recent import Recent
 
 _LOOKUP_SECONDS = 60
 _NAMED_HOSTS = 16_384
+_RESOLVERS = ThreadPoolExecutor(64, "dns")  # the loop's own few threads would make hosts wait for one another
 _NAT64 = ip_network("64:ff9b::/96")
 
 
@@ -77,7 +79,8 @@ class Guard:
         if cached and cached[0] > monotonic():
             return cached[1]
         try:
-            answers = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+            look_up = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+            answers = await asyncio.get_running_loop().run_in_executor(_RESOLVERS, look_up)
         except UnicodeError as error:
             raise socket.gaierror(socket.EAI_NONAME, "Not a host name") from error
         found = list(dict.fromkeys(str(answer[4][0]) for answer in answers))

@@ -1,4 +1,4 @@
-"""Reading response headers, and writing URLs into messages without their secrets."""
+"""Our name, reading response headers, and writing URLs into messages without their secrets."""
 
 import re
 from datetime import UTC, datetime
@@ -7,8 +7,11 @@ from urllib.parse import unquote_to_bytes
 
 from crawler.model import Response, now
 
+AGENT = "crawl"  # the name that robots.txt knows us by
+USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/0.1)"
+
 _FILENAME = re.compile(r'(?:^|;)\s*filename(\*?)\s*=\s*(?:"((?:\\.|[^"\\])*)"|([^;]*))', re.IGNORECASE)
-_PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
+_PASSWORD = re.compile(r"^(\w+://)[^/?#]*@")
 _SECRET = re.compile(
     r"([?&;#][\w.-]{0,40}?(?:token|key|secret|passw(?:or)?d|auth|session(?:id)?|sig|sign|signature|ticket|credential|jwt)=)"
     r"[^&#]+",
@@ -16,9 +19,13 @@ _SECRET = re.compile(
 )
 
 
+def without_login(url: str) -> str:
+    return _PASSWORD.sub(r"\1", url)
+
+
 def shown(url: str) -> str:
     """The URL as it may appear in a message."""
-    return _SECRET.sub(r"\1…", _PASSWORD.sub("", url[:300], count=1))
+    return _SECRET.sub(r"\1…", without_login(url)[:300])
 
 
 def http_date(value: str) -> datetime | None:

@@ -44,7 +44,7 @@ class Rate:
         self._slowed_at: float | None = None
         self._overloaded_share = 0.0
         self._latency = self._usual_latency = 0.0
-        self._second, self._sent, self._sent_before = 0, 0, 0
+        self._answers = self._second = self._sent = self._sent_before = 0
 
     def count_request(self, now: float) -> None:
         self._turn_second(now)
@@ -83,11 +83,14 @@ class Rate:
             self._second, self._sent = second, 0
 
     def _latency_is_rising(self, seconds: float) -> bool:
-        if not self._latency:
-            self._latency = self._usual_latency = seconds
+        """Compare the last ten answers with the last hundred. A site that is always slow is not in trouble."""
+        self._answers += 1
+        if self._answers <= 10:
+            self._latency = self._usual_latency = self._latency + (seconds - self._latency) / self._answers
         limit = max(3 * self._usual_latency, self._usual_latency + 0.5)
-        self._latency += (min(seconds, 2 * limit) - self._latency) * 0.1  # one slow page is not a trend
-        self._usual_latency = min(self._latency, self._usual_latency + (self._latency - self._usual_latency) * 0.01)
+        seconds = min(seconds, 3 * limit)  # one slow page is not a trend
+        self._latency += (seconds - self._latency) / 10
+        self._usual_latency += (seconds - self._usual_latency) / 100
         return self._latency > limit
 
 

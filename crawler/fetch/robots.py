@@ -7,15 +7,13 @@ from time import monotonic
 from protego import Protego
 
 from crawler.errors import Disallowed, FetchError, OverLimit
-from crawler.fetch.headers import shown
+from crawler.fetch.headers import AGENT, shown
 from crawler.fetch.pacer import LONGEST_PAUSE, Pacer
 from crawler.fetch.recent import Recent
 from crawler.fetch.redirects import follow
 from crawler.fetch.transport import Transport
 from crawler.model import Request
 from crawler.urls import origin_of, resolve
-
-AGENT = "crawl"
 
 _BYTES_READ = 512 * 1024
 _KEEP_RULES = 24 * 3600
@@ -73,7 +71,8 @@ class Robots:
         finally:
             del self._reading[origin]
         parsed = Protego.parse(text) if text else None
-        return self._known.put(origin, _Rules(monotonic() + _KEEP_RULES, parsed, parsed and parsed.crawl_delay(AGENT)))
+        delay = parsed.crawl_delay(AGENT) if parsed else None
+        return self._known.put(origin, _Rules(monotonic() + _KEEP_RULES, parsed, delay))
 
     async def _download(self, origin: str) -> str:
         try:

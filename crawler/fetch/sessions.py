@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from crawler.errors import CrawlError, SetupError, UsageError
-from crawler.fetch.cookies import has_expired
+from crawler.fetch.cookies import Cookie, has_expired
 from crawler.settings import Settings
 
 State = dict[str, Any]
@@ -65,6 +66,15 @@ def save_session(settings: Settings, name: str, state: State) -> Path:
         return Path(file.name).replace(path)
     except OSError as error:
         raise SetupError(f"Cannot write to {path.parent}: {error.strerror}.") from None
+
+
+def renew_session(settings: Settings, name: str, loaded: State, cookies: list[Cookie]) -> None:
+    """Keep the cookies that the site has renewed, unless someone signed in again meanwhile."""
+    domains = {cookie["domain"] for cookie in loaded["cookies"]}
+    renewed = [cookie for cookie in cookies if cookie["domain"] in domains]
+    with suppress(CrawlError):  # a session mounted read-only still works until it expires
+        if renewed != loaded["cookies"] and read_state(session_path(settings, name)) == loaded:
+            save_session(settings, name, loaded | {"cookies": renewed})
 
 
 def read_state(path: Path) -> State:
