@@ -1,0 +1,124 @@
+"""A page measured in one pass: how much text each element holds, and how much of it is links."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from crawler.extract.article.furniture import Role, role_of
+from crawler.extract.content import BLOCKS, UNREAD
+from crawler.extract.page import CLICKABLE, HIDDEN, Element, Page, squeeze
+
+_CLOSED = UNREAD | {"iframe", "object"}
+_HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
+
+
+class Node:
+    """An element's measures. Sizes are UTF-8 bytes, so that a Chinese character weighs about what its meaning does."""
+
+    __slots__ = (
+        "block", "children", "element", "end", "hidden", "link", "links", "own_links", "own_size", "parent", "parts",
+        "prose", "role", "size", "start", "tag", "value",
+    )  # fmt: skip
+
+    def __init__(self, element: Element, parent: "Node | None", start: int) -> None:
+        self.element, self.parent = element, parent
+        self.tag: str = element.tag
+        self.start = self.end = start  # its descendants are the nodes after `start`, up to and with `end`
+        self.children: list[Node] = []
+        self.role = role_of(element)
+        self.hidden = _is_hidden(element)
+        self.link: Node | None = self if _is_link(element) else parent.link if parent else None
+        is_block = self.tag in BLOCKS or self.role > Role.BODY or self.tag == "button"
+        self.block: Node = self if is_block or not parent else parent.block
+        self.parts: list[str] = []  # a block's own text, without that of the blocks inside it
+        self.own_size = self.own_links = self.size = self.links = 0
+        self.value = self.prose = 0.0  # how much its own text, and all that it holds, reads like an article
+
+    @property
+    def own_text(self) -> str:
+        return squeeze("".join(self.parts))
+
+    def holds(self, other: "Node | None") -> bool:
+        return other is not None and self.start <= other.start <= self.end
+
+    def lineage(self) -> Iterator["Node"]:
+        """Itself, then its ancestors."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def add_text(self, text: str) -> None:
+        block = self.block
+        block.parts.append(text)
+        if not text.isspace():
+            size = len(squeeze(text).encode())
+            block.own_size += size
+            self.size += size
+            if self.link:
+                block.own_links += size
+                self.links += size
+
+
+class Outline:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.nodes = _measure(page.tree)
+        self.blocks = [node for node in self.nodes if node.own_size]
+
+    def within(self, node: Node) -> list[Node]:
+        return self.nodes[node.start : node.end + 1]
+
+    def text_of(self, node: Node) -> str:
+        """What a reader sees in a small element, with a line for each block."""
+        parts = []
+        for event, element in (walker := etree.iterwalk(node.element, events=("start", "end"))):
+            parts.append("\n" if element.tag in BLOCKS or element.tag == "br" else "")
+            if event == "end":
+                parts.append("" if element is node.element else (element.tail or "").replace("\n", " "))
+            elif element.tag in _CLOSED:
+                walker.skip_subtree()
+            else:
+                parts.append((element.text or "").replace("\n", " "))
+        return "\n".join(filter(None, map(squeeze, "".join(parts).split("\n"))))
+
+
+def _measure(tree: Element) -> list[Node]:
+    node = Node(tree, None, 0)
+    nodes = [node]
+    walker = etree.iterwalk(tree, events=("start", "end"))
+    next(walker)
+    for event, element in walker:
+        if event == "start":
+            if element.tag in _CLOSED:
+                walker.skip_subtree()
+                if element.tag in UNREAD:
+                    continue
+            parent, node = node, Node(element, node, len(nodes))
+            parent.children.append(node)
+            nodes.append(node)
+            if node.tag == "br":
+                node.add_text(" ")
+            elif (text := element.text) and node.tag not in ("iframe", "noscript"):
+                node.add_text(text)
+            continue
+        if element is node.element:
+            node.end = len(nodes) - 1
+            if node.parent:
+                node.parent.size += node.size
+                node.parent.links += node.links
+                node = node.parent
+        if tail := element.tail:
+            node.add_text(tail)
+    return nodes
+
+
+def _is_link(element: Element) -> bool:
+    return element.get("href") is not None if element.tag == "a" else element.get(CLICKABLE) is not None
+
+
+def _is_hidden(element: Element) -> bool:
+    if element.get(HIDDEN) is not None or element.get("hidden") is not None:
+        return True
+    return bool((style := element.get("style")) and _HIDING_STYLE.search(style))
