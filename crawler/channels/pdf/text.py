@@ -1,8 +1,6 @@
 """A page's text in reading order, with words that the line ends broke made whole."""
 
 import re
-from graphlib import CycleError, TopologicalSorter
-from heapq import heappop, heappush
 
 import pymupdf
 
@@ -39,21 +37,17 @@ def in_reading_order(blocks: list[Text]) -> str:
 
 
 def _reordered(blocks: list[Text]) -> list[Text]:
-    sorter = TopologicalSorter(
-        {index: [i for i, other in enumerate(blocks) if _precedes(other, block)] for index, block in enumerate(blocks)}
-    )
-    try:
-        sorter.prepare()
-    except CycleError:
-        return blocks
-    ready: list[int] = []
+    waiting = dict(enumerate(blocks))
     ordered = []
-    while sorter.is_active():
-        for index in sorter.get_ready():
-            heappush(ready, index)
-        index = heappop(ready)
-        ordered.append(blocks[index])
-        sorter.done(index)
+
+    def take(index: int) -> None:
+        if block := waiting.pop(index, None):
+            for earlier in [other for other, candidate in waiting.items() if _precedes(candidate, block)]:
+                take(earlier)
+            ordered.append(block)
+
+    for index in range(len(blocks)):
+        take(index)
     return ordered
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import pymupdf
@@ -47,8 +48,8 @@ def _box(x0: float, y0: float, x1: float, y1: float) -> Box:
 
 def ruled_tables(rules: list[Box], words: list[Text]) -> list[Found]:
     grids = (_Grid(group) for group in touching_groups(rules, SLACK) if len(group) > 2)
-    tables = (grid.fill(words) for grid in grids if 4 <= grid.size <= _MAX_CELLS)
-    return [table for table in tables if _is_whole(table)]
+    tables = ((grid, grid.fill(words)) for grid in grids if 4 <= grid.size <= _MAX_CELLS)
+    return [table for grid, table in tables if table.is_table and not grid.is_chart(table) and _is_fully_ruled(table)]
 
 
 class _Grid:
@@ -61,13 +62,18 @@ class _Grid:
         self.size = (len(self.xs) - 1) * (len(self.ys) - 1)
 
     def fill(self, words: list[Text]) -> Found:
-        corners = self._corners()
         cells = defaultdict(list)
         for word in words:
-            if position := corners.get((bisect(self.ys, word.box.y) - 1, bisect(self.xs, word.box.x) - 1)):
+            if position := self._corners.get((bisect(self.ys, word.box.y) - 1, bisect(self.xs, word.box.x) - 1)):
                 cells[position].append(word)
         return Found(self.box, dict(cells))
 
+    def is_chart(self, table: Found) -> bool:
+        """The bars of a chart and the boxes of a diagram share few of their lines, and leave most boxes blank."""
+        boxes = len(set(self._corners.values()))
+        return boxes < 0.55 * self.size or len(table.cells) < max(4, 0.45 * boxes)
+
+    @cached_property
     def _corners(self) -> dict[Position, Position]:
         """For each position, the top-left one of the merged cell that covers it."""
         corners: dict[Position, Position] = {}
@@ -101,10 +107,8 @@ def _covers(stretches: Stretches, point: float) -> bool:
     return any(low <= point <= high for low, high in stretches)
 
 
-def _is_whole(table: Found) -> bool:
-    """False for a chart's grid, and for a table with rows or columns that have no line between them."""
-    if not table.is_table or len(table.cells) < max(4, 0.5 * len(table.rows) * len(table.columns)):
-        return False
+def _is_fully_ruled(table: Found) -> bool:
+    """False if some rows or columns have no line between them."""
     content = {position: lines(phrases(words)) for position, words in table.cells.items()}
     stacked = sum(
         sum(is_number(line[0].text) and line[0].text[0] != "(" for line in cell) > 1 for cell in content.values()

@@ -1,7 +1,7 @@
 """Words gathered into phrases and lines: the units that cells are made of."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 import pymupdf
@@ -54,18 +54,14 @@ def adjoin(first: Text, second: Text) -> bool:
     return gap < min(1.15 * letter_width, 0.65 * height)
 
 
-def join(words: list[Text]) -> Text:
-    return Text(around(word.box for word in words), " ".join(word.text for word in words))
-
-
-def phrases(words: list[Text]) -> list[Text]:
-    runs: list[list[Text]] = []
-    for word in words:
-        if runs and adjoin(runs[-1][-1], word):
+def phrases(words: list[Text], together: Callable[[Text, Text], bool] = adjoin) -> list[Text]:
+    runs = [[word] for word in words[:1]]
+    for previous, word in pairwise(words):
+        if together(previous, word):
             runs[-1].append(word)
         else:
             runs.append([word])
-    return [join(run) for run in runs]
+    return [Text(around(word.box for word in run), " ".join(word.text for word in run)) for run in runs]
 
 
 def lines(texts: Iterable[Text]) -> list[list[Text]]:
