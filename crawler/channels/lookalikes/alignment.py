@@ -1,5 +1,6 @@
 """Find where one picture lies in another that was cropped or scaled, by Gauss-Newton steps on small squares."""
 
+from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -11,7 +12,6 @@ from crawler.channels.lookalikes.view import WHOLE, Box, View
 
 MARGIN = 0.09  # left out of the fit on every side: it may be cropped away, or hold a watermark
 MAX_STEPS = 6
-MAX_MISFIT = 6  # grey levels; crops of fine texture leave up to 4
 ROUGH, MEDIUM, FINE = 24, 64, 192  # sides of the squares
 
 
@@ -39,19 +39,18 @@ class Aligner:
     def __init__(self, view: View) -> None:
         self._target = cache(partial(Target, view))
 
-    def place_in(self, other: View) -> Placement | None:
-        """None when the two are plainly different however they are laid."""
+    def placements(self, other: View) -> Iterator[Placement]:
+        """The ways of laying it on `other` that are worth a close look: as it is, then as a crop."""
         medium = self._target(MEDIUM)
-        placement = medium.fit(other, self._target(ROUGH).fit(other, UNMOVED))
-        misfit = medium.misfit(other, placement)
-        if misfit > MAX_MISFIT:
-            return None
-        fine = self._target(FINE)
-        unmoved = fine.misfit(other, UNMOVED)
-        if unmoved < 1:
-            return UNMOVED
-        placement = fine.fit(other, placement)
-        return placement if 1.2 * fine.misfit(other, placement) < unmoved else UNMOVED
+        unmoved = medium.misfit(other, UNMOVED)
+        if unmoved < medium.allowance:
+            yield UNMOVED
+        start = self._target(ROUGH).fit(other, UNMOVED)
+        if medium.misfit(other, start) > unmoved:  # rows of text blur into stripes that fit anywhere
+            start = UNMOVED
+        placement = medium.fit(other, start)
+        if medium.misfit(other, placement) < min(medium.allowance, unmoved):
+            yield self._target(FINE).fit(other, placement)
 
 
 class Target:
@@ -63,6 +62,8 @@ class Target:
         pixels = np.asarray(view.square(side), np.float32)
         down, across = (slope[self._inner] * side for slope in np.gradient(pixels))
         self._pixels = pixels[self._inner]
+        # The misfit that a true copy may leave, in grey levels. Sharp pictures leave more.
+        self.allowance = 2.5 + 0.3 * float(np.sqrt((down**2 + across**2).mean())) / side
         along = ((np.arange(side, dtype=np.float32) + 0.5) / side)[margin:-margin]
         # How each pixel changes when the left, top, right or bottom edge moves.
         slopes = [across * (1 - along), down * (1 - along[:, None]), across * along, down * along[:, None]]

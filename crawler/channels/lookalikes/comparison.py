@@ -14,8 +14,8 @@ MAX_STRETCH = 0.02
 DETAIL = 0.6  # pixels are compared at this scale, which evens out compression and the ways of resizing
 COLOUR_DETAIL = 0.125
 COLOUR = (Tolerance(14, 0.3), Tolerance(8, 0.25), Tolerance(8, 0.25))  # for Y, Cb and Cr
-RECOMPRESSED = Tolerance(18, 0.2)
-RESAMPLED = Tolerance(18, 0.3)
+RECOMPRESSED = Tolerance(20, 0.22)
+RESAMPLED = Tolerance(20, 0.35)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,12 @@ class Candidate:
     def match(self, other: View) -> Match | None:
         if (self.view.later is None) != (other.later is None):
             return None
-        placement = self._aligner.place_in(other)
-        if placement is None:
-            return None
-        if self.view.later and other.later and not Overlay(other.later, self.view.later, placement).match():
-            return None
-        return Overlay(other, self.view, placement).match()
+        for placement in self._aligner.placements(other):
+            if match := Overlay(other, self.view, placement).match():
+                if self.view.later and other.later and not Overlay(other.later, self.view.later, placement).match():
+                    return None
+                return match
+        return None
 
 
 class Overlay:
@@ -58,6 +58,8 @@ class Overlay:
             return None
         size, tolerance = self._grid()
         a, b = (np.asarray(view.grey.sample(box, size), np.int16) for view, box in self._parts)
+        if self._cropped and min(size) > 2:  # the cut is only known to within a pixel
+            a, b = a[1:-1, 1:-1], b[1:-1, 1:-1]
         corners = differing_corners(a, b, tolerance)
         if corners is None or not recoloured <= corners.keys():
             return None
@@ -92,7 +94,7 @@ class Overlay:
         if self._cropped or (first.width, first.height) != (second.width, second.height):
             return self._scaled(DETAIL), RESAMPLED
         # Large pictures have been shrunk already, and small print needs all that is left.
-        return self._scaled(min(1, DETAIL * first.width / self._size[0])), RECOMPRESSED
+        return self._scaled(min(1, DETAIL * max(1, first.width / self._size[0]))), RECOMPRESSED
 
     def _scaled(self, scale: float) -> Size:
         return math.ceil(self._size[0] * scale), math.ceil(self._size[1] * scale)

@@ -56,10 +56,12 @@ def mark_bearer(a: Levels, b: Levels, area: Area) -> int | None:
 
 def _faults(a: Levels, b: Levels, tolerance: Tolerance) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     difference = np.abs(a - b)
-    rows, columns = np.divmod(np.flatnonzero(difference > tolerance.levels), a.shape[1])
+    # A coarsely compressed photo is a little off everywhere, which an edited picture is not.
+    levels = tolerance.levels + min(3 * float(difference.mean()), 0.75 * tolerance.levels)
+    rows, columns = np.divmod(np.flatnonzero(difference > levels), a.shape[1])
     around = (rows + NEIGHBOURS[0]).clip(0, a.shape[0] - 1), (columns + NEIGHBOURS[1]).clip(0, a.shape[1] - 1)
     contrast = np.maximum(np.ptp(a[around], axis=0), np.ptp(b[around], axis=0))
-    faulty = difference[rows, columns] > tolerance.levels + tolerance.share * contrast
+    faulty = difference[rows, columns] > levels + tolerance.share * contrast
     return rows[faulty], columns[faulty]
 
 
