@@ -1,0 +1,94 @@
+"""Visits, from start to Capture."""
+
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
+
+from playwright.async_api import Error
+
+from crawler.errors import FetchError
+from crawler.fetch.access import Access
+from crawler.fetch.blocked import check_page
+from crawler.fetch.browser.actions import advance, do_step, request_file
+from crawler.fetch.browser.faults import TRIES, Incomplete, back_off
+from crawler.fetch.browser.pool import Pool
+from crawler.fetch.browser.session import ContextHook
+from crawler.fetch.browser.tab import IsFile, Navigated, Tab
+from crawler.fetch.fetcher import Visit
+from crawler.fetch.headers import shown
+from crawler.model import Capture, Request
+from crawler.settings import Settings
+
+
+class Browser:
+    """Starts Chromium when the first page is asked for. `on_context` is awaited with each new browser context."""
+
+    def __init__(self, settings: Settings, access: Access, on_context: ContextHook | None = None) -> None:
+        self._pool = Pool(settings, access, on_context)
+
+    async def render(self, visit: Visit) -> Capture:
+        attempts = 0
+        while True:
+            attempts += 1
+            try:
+                with _browser_errors(visit.url):
+                    async with self._pool.tab(visit.url) as tab:
+                        return await _visit(tab, visit)
+            except (Incomplete, Navigated) as error:
+                await _wait_or_give_up(error, attempts)
+
+    async def walk(self, visit: Visit) -> AsyncGenerator[Capture, None]:
+        attempts, has_begun = 0, False
+        while True:
+            attempts += 1
+            try:
+                with _browser_errors(visit.url):
+                    async with self._pool.extra_tab(visit.url) as tab:
+                        first = await _visit(tab, visit)
+                        has_begun, tab.is_on_site = True, False
+                        yield first
+                        while first.rendered and await advance(tab, visit.advance):
+                            yield await tab.read(visit.dom)
+                        # A request that failed also looks like the end of the list.
+                        if first.rendered:
+                            await tab.keep_exchanges()
+                        return
+            except (Incomplete, Navigated) as error:
+                if has_begun:
+                    raise
+                await _wait_or_give_up(error, attempts)
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+
+async def _visit(tab: Tab, visit: Visit) -> Capture:
+    is_plain = not (visit.steps or visit.thorough or visit.downloads)
+    if visit.in_app and is_plain and (capture := await tab.hop(visit.url, visit.dom)):
+        tab.is_on_site = True
+        return capture
+    try:
+        await tab.load(visit.url)
+    except IsFile:
+        download = await request_file(tab, Request(visit.url))
+        return Capture(visit.url, downloads=[download] if download else [])
+    downloads = [download for step in visit.steps for download in await do_step(tab, step)]
+    capture = await tab.read(visit.dom)
+    check_page(capture.url, capture.status, capture.headers, capture.html or capture.source, visit.url)
+    capture.downloads = downloads
+    tab.is_on_site = not visit.steps
+    return capture
+
+
+async def _wait_or_give_up(error: FetchError, attempts: int) -> None:
+    if attempts >= TRIES:
+        raise error
+    await back_off(attempts)
+
+
+@contextmanager
+def _browser_errors(url: str) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        reason = error.message.partition("\n")[0].rpartition(": ")[2].rstrip(".")
+        raise Incomplete(f"The browser failed on {shown(url)}: {reason}.") from None

@@ -1,0 +1,25 @@
+"""The script that runs in every frame before the page's own."""
+
+from functools import cache
+from importlib.resources import files
+
+_PARTS = (
+    "base",
+    "words",
+    "activity",
+    "traffic",
+    "requests",
+    "settle",
+    "controls",
+    "departures",
+    "consent",
+    "snapshot",
+    "paging",
+    "api",
+)
+
+
+@cache
+def page_script() -> str:
+    folder = files("crawler.fetch.browser") / "scripts"
+    return "(() => {\n" + "\n".join((folder / f"{part}.js").read_text("utf-8") for part in _PARTS) + "\n})();"

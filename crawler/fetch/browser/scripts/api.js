@@ -1,0 +1,76 @@
+// What the crawler calls. Each call is one protocol message, so the common ones do several things.
+
+async function report({ dom = false } = {}) {
+  const latency = quickestAnswer();
+  const traffic = await takeTraffic();
+  const needsVerdict = traffic.some((entry) => entry.failed);
+  return { url: location.href, traffic, latency, html: dom ? snapshot() : "", isBare: needsVerdict && !hasContent() };
+}
+
+async function ready() {
+  await settle();
+  await dismissConsent();
+}
+
+/** Asks the page's router for another address. Null means that it did not react. */
+async function hop({ url, dom }) {
+  const oldURL = location.href;
+  traffic.log = [];
+  activity.staysBare = false;
+  for (const store of [traffic.lastByEndpoint, activity.seen, activity.firings]) store.clear();
+  const before = activity.novelty;
+  noteStaleMetadata();
+  history.pushState(null, "", url);
+  dispatchEvent(new PopStateEvent("popstate", { state: null }));
+  if (oldURL.split("#")[0] === url.split("#")[0]) dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL: url }));
+  await settle();
+  const fetched = traffic.log.some((entry) => entry.endedAt && !entry.noise && !entry.polled);
+  return activity.novelty - before > (fetched ? 0 : 100) && (fetched || dom) ? report({ dom }) : null;
+}
+
+/** Runs an action with the page's ways out held back, and says where it wanted to go. */
+async function holding(action) {
+  holdDepartures();
+  try {
+    return { result: await action(), departures: await takeDepartures() };
+  } finally {
+    departures.holding = false;
+  }
+}
+
+const commands = {
+  ready,
+  report,
+  hop,
+  depart,
+  isBare: () => !hasContent(),
+  step: (step) => holding(() => doStep(step)),
+  advance: (step) => holding(() => advance(step)),
+};
+
+Object.defineProperty(window, "__crawl", {
+  async value(message) {
+    const { command, argument, known } = JSON.parse(message);
+    lessons.known = { ...known, ...lessons.fresh };
+    const result = (await commands[command](argument)) ?? null;
+    const fresh = lessons.fresh;
+    lessons.fresh = {};
+    return stringifyPlainly({ result, lessons: fresh });
+  },
+});
+
+/** Old libraries give arrays a `toJSON` that would turn them into strings. */
+function stringifyPlainly(value) {
+  if (!Array.prototype.toJSON) return native.stringify(value);
+  return native.stringify(value, function (key) {
+    return this[key];
+  });
+}
+
+/** Numbers a frame for the snapshot, if it is large enough to hold content. */
+window.__crawl.markFrame = (holder, number) => {
+  const isWorthReading = isShown(holder) && holder.offsetWidth >= 200 && holder.offsetHeight >= 60 && !NOISE.test(holder.src);
+  holder.crawlFrame = isWorthReading ? number : undefined;
+  return isWorthReading;
+};
+window.__crawl.frameReady = () => settle();

@@ -1,0 +1,130 @@
+// Finding and pressing what a person could press.
+
+const clickListeners = new WeakSet();
+
+wrap(EventTarget.prototype, "addEventListener", (call, target, [type]) => {
+  if (type === "click" && target instanceof Element) clickListeners.add(target);
+  return call();
+});
+
+/** Whether the element is a link that the crawler can follow by its address. */
+function isPlainLink(element) {
+  const href = element.localName === "a" ? element.getAttribute("href")?.trim() : null;
+  if (!href || /^(javascript:|blob:|data:|#(?![/!].))/i.test(href)) return false;
+  return absolute(href) !== location.href || !(element.onclick || clickListeners.has(element));
+}
+
+function startsPointer(element, style) {
+  const parent = parentOf(element);
+  return style.cursor === "pointer" && (!parent || getComputedStyle(parent).cursor !== "pointer");
+}
+
+/** Whether the element reacts to a click. A container that only listens on behalf of its children does not count. */
+function isControl(element, style = getComputedStyle(element)) {
+  if (element.matches("html, body, label, select, option, textarea") || isPlainLink(element)) return false;
+  if (element.localName === "input") return /^(button|submit|image)$/.test(element.type);
+  if (element.matches("button, summary, a[href], [role=button], [role=tab], [role=link]")) return true;
+  if (startsPointer(element, style)) return true;
+  if (!element.hasAttribute("onclick") && !element.onclick && !clickListeners.has(element)) return false;
+  return element.childElementCount < 12 && element.offsetHeight < 600 && !element.querySelector("a[href], button, main, article");
+}
+
+function shownControls(root = document) {
+  const found = [];
+  for (const element of elementsIn(root)) {
+    if (isControl(element) && isShown(element) && !nearest(element, isPlainLink, 6)) found.push(element);
+  }
+  return found;
+}
+
+const textOf = (element) => tidy(element.localName === "input" ? element.value : element.textContent);
+
+/** What the control or its icon is called for those who cannot see it. */
+function hintOf(element) {
+  const named = [element, ...element.querySelectorAll("[aria-label], [title], [alt]")].slice(0, 4);
+  const hints = named.map((it) => it.getAttribute("aria-label") || it.getAttribute("title") || it.getAttribute("alt"));
+  return tidy(hints.find(Boolean));
+}
+
+/** The class names of the control and its icon. */
+function iconNamesOf(element) {
+  const parts = [element, ...element.querySelectorAll("i, svg, use, span, img")].slice(0, 5);
+  const extra = (it) => ["data-icon", "data-testid", "data-action", "href", "xlink:href", "src"].map((name) => it.getAttribute(name) ?? "");
+  return parts.map((it) => `${namesOf(it)} ${extra(it).join(" ")}`).join(" ");
+}
+
+const labelOf = (element) => textOf(element) || hintOf(element);
+const isCalled = (element, words) => words.test(textOf(element)) || words.test(hintOf(element));
+
+function isDisabled(element) {
+  const isOff = (it) => it.disabled || it.getAttribute("aria-disabled") === "true" || /disabled(?![:\w-])/i.test(namesOf(it));
+  return Boolean(nearest(element, isOff, 2));
+}
+
+/** Whether pressing could change something on the site, going by the control's words and its form. */
+function changesState(element) {
+  if (isCalled(element, WORDS.changesState)) return true;
+  const form = element.type === "submit" || element.type === "image" ? element.form : null;
+  if (!form) return false;
+  const asksForInput = form.querySelector("textarea, [type=password], [type=email], [type=tel], [type=file]");
+  return Boolean(asksForInput) && !form.querySelector("[name=__VIEWSTATE]");
+}
+
+function press(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const where = { bubbles: true, cancelable: true, composed: true, view: window, clientX: x + width / 2, clientY: y + height / 2 };
+  traffic.lastByEndpoint.clear(); // what a press asks for is never a poll
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    element.dispatchEvent(new (type.startsWith("mouse") ? MouseEvent : PointerEvent)(type, { ...where, detail: 1 }));
+  }
+}
+
+/** The innermost shown element with these words, preferring an exact match and the page's own content. */
+function findByText(words) {
+  const wanted = tidy(words).replaceAll(" ", "");
+  const squeezed = (element) => textOf(element).replaceAll(" ", "");
+  const shown = [...elementsIn()].filter((it) => !it.matches("html, body, script, style") && isShown(it));
+  const holding = new Set(shown.filter((element) => squeezed(element).includes(wanted)));
+  const innermost = [...holding].filter((element) => ![...element.children].some((child) => holding.has(child)));
+  const rank = (it) => 4 * (squeezed(it) !== wanted) + 2 * !nearest(it, isControl, 5) + isFurniture(it);
+  const named = (name) => shown.find((element) => tidy(element.getAttribute(name)) === tidy(words));
+  return innermost.sort((a, b) => rank(a) - rank(b))[0] ?? named("alt") ?? named("aria-label") ?? named("title");
+}
+
+function findTarget(target) {
+  if (target.startsWith("text=")) return findByText(target.slice(5));
+  const roots = [document, ...[...elementsIn()].map((element) => element.shadowRoot).filter(Boolean)];
+  const matches = roots.flatMap((root) => [...root.querySelectorAll(target)]);
+  return matches.find(isShown) ?? matches.find((element) => element.localName === "select");
+}
+
+function setValue(field, value) {
+  // Through the prototype, or React would not notice the change.
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, value);
+  traffic.lastByEndpoint.clear();
+  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/** Does one step of a visit. False means that its target is not there, or not yet. */
+async function doStep({ action, target, value }) {
+  if (action === "scroll" && !target) {
+    await scrollThrough();
+    return true;
+  }
+  const element = findTarget(target);
+  if (!element) return false;
+  if (action === "click") press(element);
+  if (action === "fill") setValue(element, value);
+  if (action === "scroll") {
+    element.scrollIntoView({ block: "end", behavior: "instant" });
+    element.scrollTo({ top: element.scrollHeight, behavior: "instant" });
+  }
+  if (action === "select") {
+    const options = [...(element.options ?? [])];
+    const option = options.find((it) => it.value === value) ?? options.find((it) => tidy(it.text) === value);
+    if (!option) return false;
+    setValue(element, option.value);
+  }
+  await settle({ patient: true });
+  return true;
+}

@@ -1,0 +1,124 @@
+// While the crawler presses things, every way out of the page is held back and noted: links, forms, new windows and
+// saved files. The crawler then checks robots.txt, and decides whether it is a file to keep or a page to go on to.
+
+const departures = { holding: false, held: [], blobs: new Map(), last: null };
+
+function hold(url, { filename = null, form = null, method = "GET", sent = null } = {}) {
+  if (!/^(https?|blob|data):/.test(url) || departures.held.some((it) => it.url === url)) return;
+  departures.held.push({ url, filename, form, method, sent, headers: {}, blob: departures.blobs.get(url.split("#")[0]) });
+  noteActivity();
+}
+
+function holdForm(form, submitter) {
+  const setting = (name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
+  const [fields, url] = [new FormData(form, submitter), new URL(absolute(setting("action") || location.href))];
+  if (setting("method").toLowerCase() === "post") {
+    const sent = setting("enctype") === "multipart/form-data" ? fields : new URLSearchParams(fields);
+    return hold(url.href, { method: "POST", sent, form: { action: url.href, fields, enctype: form.enctype } });
+  }
+  url.search = new URLSearchParams(fields);
+  hold(url.href);
+}
+
+/** Stands in for a new window, for pages that open one first and give it an address later. */
+function windowStandIn() {
+  const go = (url) => hold(absolute(url));
+  const place = Object.defineProperty({ assign: go, replace: go }, "href", { get: () => "about:blank", set: go });
+  const standIn = { closed: false, close() {}, focus() {}, blur() {}, document: document.implementation.createHTMLDocument() };
+  return Object.defineProperty(standIn, "location", { get: () => place, set: go });
+}
+
+window.open = (url) => {
+  if (!departures.holding) return null;
+  if (url) hold(absolute(url));
+  return windowStandIn();
+};
+
+function holdLink(event, link) {
+  const leaves = link.hasAttribute("download") || !/^(_self)?$/.test(link.target || document.querySelector("base")?.target || "");
+  if (!departures.holding || event.defaultPrevented || !leaves || !/^(https?|blob|data):/.test(link.href)) return;
+  event.preventDefault();
+  hold(link.href, { filename: link.download || null });
+}
+
+// On the window and added late, so that the page's own handlers have had their say.
+function holdAfterHandlers(type, handler) {
+  addEventListener(type, () => departures.holding && addEventListener(type, handler, { once: true }), true);
+}
+
+holdAfterHandlers("click", (event) => {
+  const link = event.composedPath().find((it) => it.localName === "a");
+  if (link) holdLink(event, link);
+});
+
+holdAfterHandlers("submit", (event) => {
+  if (event.defaultPrevented || !departures.holding || event.target.method === "dialog") return;
+  event.preventDefault();
+  holdForm(event.target, event.submitter);
+});
+
+for (const name of ["click", "dispatchEvent"]) {
+  wrap(HTMLAnchorElement.prototype, name, (call, link) => {
+    if (!link.isConnected) link.addEventListener("click", (event) => holdLink(event, link), { once: true });
+    return call();
+  });
+}
+
+wrap(HTMLFormElement.prototype, "submit", (call, form) => (departures.holding ? holdForm(form) : call()));
+
+wrap(URL, "createObjectURL", (call, _, [blob]) => {
+  const url = call();
+  if (departures.holding && blob instanceof Blob) departures.blobs.set(url, blob);
+  return url;
+});
+
+window.navigation?.addEventListener("navigate", (event) => {
+  if (!departures.holding || event.destination.sameDocument || !event.cancelable) return;
+  event.preventDefault();
+  hold(event.destination.url, { filename: event.downloadRequest || null });
+});
+
+/** Starts to hold departures, and to note frames that are pointed at a file. */
+function holdDepartures() {
+  departures.holding = true;
+  departures.framed = new Set(framedUrls());
+}
+
+function framedUrls() {
+  return [...document.querySelectorAll("iframe[src], embed[src], object[data]")].map((it) => it.src || it.data);
+}
+
+/** A blob's or data URL's bytes, with the request that brought them if there was one. */
+async function describeLocalFile({ url, blob, filename }) {
+  const bytes = new Uint8Array(await (blob ?? (await (await native.fetch(url)).blob())).arrayBuffer());
+  const origin = traffic.log.findLast((entry) => entry.size === bytes.length);
+  const request = origin ? await describeRequest(origin) : null;
+  return { request, filename, body: toBase64(bytes), headers: origin?.answerHeaders ?? {} };
+}
+
+/** Stops holding, and says where the page wanted to go. */
+async function takeDepartures() {
+  for (const url of framedUrls()) {
+    if (departures.holding && !departures.framed.has(url) && !NOISE.test(url)) {
+      hold(url);
+      departures.held.findLast((it) => it.url === url && (it.framed = true));
+    }
+  }
+  const held = departures.held.splice(0);
+  departures.holding = false;
+  departures.blobs.clear();
+  departures.last = held;
+  const describe = async (it) =>
+    isWebUrl(it.url) ? { request: await describeRequest(it), filename: it.filename, framed: it.framed } : describeLocalFile(it);
+  return native.Promise.all(held.map(describe));
+}
+
+/** Goes where a held departure led, in this frame. */
+function depart(index) {
+  const { url, form } = departures.last[index];
+  if (!form) return location.assign(url);
+  const copy = Object.assign(document.createElement("form"), { method: "post", action: form.action, enctype: form.enctype, target: "_self" });
+  for (const [name, value] of form.fields) copy.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  document.documentElement.append(copy);
+  HTMLFormElement.prototype.submit.call(copy);
+}
