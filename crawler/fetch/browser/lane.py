@@ -9,6 +9,7 @@ from crawler.errors import FetchError
 from crawler.fetch.access import Access
 from crawler.fetch.blocked import check_page
 from crawler.fetch.browser.actions import advance, do_step, request_file
+from crawler.fetch.browser.exploring import press_and_survey, reveal
 from crawler.fetch.browser.faults import TRIES, Incomplete, back_off
 from crawler.fetch.browser.pool import Pool
 from crawler.fetch.browser.session import ContextHook
@@ -62,20 +63,25 @@ class Browser:
 
 
 async def _visit(tab: Tab, visit: Visit) -> Capture:
-    is_plain = not (visit.steps or visit.thorough or visit.downloads)
-    if visit.in_app and is_plain and (capture := await tab.hop(visit.url, visit.dom)):
-        tab.is_on_site = True
-        return capture
+    may_hop = visit.in_app and not visit.steps and not visit.thorough
     try:
-        await tab.load(visit.url)
+        capture = (may_hop and await tab.hop(visit.url, visit.dom)) or await _load(tab, visit)
     except IsFile:
         download = await request_file(tab, Request(visit.url))
         return Capture(visit.url, downloads=[download] if download else [])
+    await press_and_survey(tab, visit, capture)
+    tab.is_on_site = not (visit.steps or visit.thorough)
+    return capture
+
+
+async def _load(tab: Tab, visit: Visit) -> Capture:
+    await tab.load(visit.url)
     downloads = [download for step in visit.steps for download in await do_step(tab, step)]
+    if visit.thorough:
+        await reveal(tab)
     capture = await tab.read(visit.dom)
     check_page(capture.url, capture.status, capture.headers, capture.html or capture.source, visit.url)
     capture.downloads = downloads
-    tab.is_on_site = not visit.steps
     return capture
 
 

@@ -15,6 +15,10 @@ _PARTS = (
     "consent",
     "snapshot",
     "paging",
+    "pressing",
+    "downloads",
+    "exploring",
+    "choices",
     "api",
 )
 

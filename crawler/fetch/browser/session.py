@@ -39,6 +39,7 @@ class Session:
         )
         context.set_default_timeout(0)  # our own deadlines cover every call
         await context.expose_binding("__crawlFault", lambda source, fault: faults.may_retry(source["page"].url, fault))
+        await context.expose_binding("__crawlPace", lambda source: access.pacer.wait(source["page"].url))
         await context.add_init_script(page_script())
         if hook:
             await hook(context)

@@ -153,6 +153,11 @@ class Tab:
         live = [frame for frame in children if frame.url.startswith(("http", "about:")) and not frame.is_detached()]
         return sorted(live, key=lambda frame: not is_same_site(frame.url, self.page.url))[:_MOST_FRAMES]
 
+    def content_frames(self) -> list[Frame]:
+        """The page, and those of its frames that are the site's own."""
+        own = [frame for frame in self.frames() if is_same_site(frame.url, self.page.url)]
+        return [self.page.main_frame, *own]
+
     async def _open(self, url: str) -> None:
         started = monotonic()
         try:

@@ -14,27 +14,25 @@ async function ready() {
 
 /** Asks the page's router for another address. Null means that it did not react. */
 async function hop({ url, dom }) {
-  const oldURL = location.href;
   traffic.log = [];
   activity.staysBare = false;
   for (const store of [traffic.lastByEndpoint, activity.seen, activity.firings]) store.clear();
   const before = activity.novelty;
   noteStaleMetadata();
-  history.pushState(null, "", url);
-  dispatchEvent(new PopStateEvent("popstate", { state: null }));
-  if (oldURL.split("#")[0] === url.split("#")[0]) dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL: url }));
-  await settle();
+  await route(url);
   const fetched = traffic.log.some((entry) => entry.endedAt && !entry.noise && !entry.polled);
   return activity.novelty - before > (fetched ? 0 : 100) && (fetched || dom) ? report({ dom }) : null;
 }
 
 /** Runs an action with the page's ways out held back, and says where it wanted to go. */
-async function holding(action) {
+async function holding(action, { pressing = false } = {}) {
   holdDepartures();
+  traffic.pressing = pressing;
   try {
     return { result: await action(), departures: await takeDepartures() };
   } finally {
-    departures.holding = false;
+    departures.holding = traffic.pressing = false;
+    departures.blobs.clear();
   }
 }
 
@@ -43,6 +41,11 @@ const commands = {
   report,
   hop,
   depart,
+  countDownloads,
+  pressDownload: (index) => holding(() => pressDownload(index), { pressing: true }),
+  enlarge: () => holding(enlargePictures, { pressing: true }),
+  reveal: () => holding(reveal),
+  survey: () => ({ choices: findChoices(), state: liveState() }),
   isBare: () => !hasContent(),
   step: (step) => holding(() => doStep(step)),
   advance: (step) => holding(() => advance(step)),
@@ -52,6 +55,7 @@ Object.defineProperty(window, "__crawl", {
   async value(message) {
     const { command, argument, known } = JSON.parse(message);
     lessons.known = { ...known, ...lessons.fresh };
+    requestsWhenPaced = traffic.begun;
     const result = (await commands[command](argument)) ?? null;
     const fresh = lessons.fresh;
     lessons.fresh = {};

@@ -65,9 +65,13 @@ function isDisabled(element) {
 function changesState(element) {
   if (isCalled(element, WORDS.changesState)) return true;
   const form = element.type === "submit" || element.type === "image" ? element.form : null;
-  if (!form) return false;
-  const asksForInput = form.querySelector("textarea, [type=password], [type=email], [type=tel], [type=file]");
-  return Boolean(asksForInput) && !form.querySelector("[name=__VIEWSTATE]");
+  return asksForInput(form);
+}
+
+/** Whether a form is for more than searching or filtering. ASP.NET wraps a whole page in one form. */
+function asksForInput(form) {
+  const field = form?.querySelector("textarea, [type=password], [type=email], [type=tel], [type=file]");
+  return Boolean(field) && !form.querySelector("[name=__VIEWSTATE]");
 }
 
 function press(element) {
@@ -79,22 +83,29 @@ function press(element) {
   }
 }
 
+const allRoots = () => [document, ...[...elementsIn()].map((element) => element.shadowRoot).filter(Boolean)];
+const selectAll = (selector) => allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+
 /** The innermost shown element with these words, preferring an exact match and the page's own content. */
 function findByText(words) {
-  const wanted = tidy(words).replaceAll(" ", "");
-  const squeezed = (element) => textOf(element).replaceAll(" ", "");
-  const shown = [...elementsIn()].filter((it) => !it.matches("html, body, script, style") && isShown(it));
-  const holding = new Set(shown.filter((element) => squeezed(element).includes(wanted)));
-  const innermost = [...holding].filter((element) => ![...element.children].some((child) => holding.has(child)));
-  const rank = (it) => 4 * (squeezed(it) !== wanted) + 2 * !nearest(it, isControl, 5) + isFurniture(it);
-  const named = (name) => shown.find((element) => tidy(element.getAttribute(name)) === tidy(words));
-  return innermost.sort((a, b) => rank(a) - rank(b))[0] ?? named("alt") ?? named("aria-label") ?? named("title");
+  const squeezed = (text) => text.replace(/\s+/g, "");
+  const wanted = squeezed(words);
+  const innermostIn = (parent) => {
+    const holding = [...parent.children].filter((it) => !it.matches("head, script, style") && squeezed(it.textContent).includes(wanted));
+    return holding.flatMap((child) => {
+      const deeper = innermostIn(child);
+      return deeper.length ? deeper : [child];
+    });
+  };
+  const rank = (it) => 4 * (squeezed(it.textContent) !== wanted) + 2 * !nearest(it, isControl, 5) + isFurniture(it);
+  const named = (name) => selectAll(`[${name}]`).find((it) => squeezed(it.getAttribute(name)) === wanted && isShown(it));
+  const [best] = allRoots().flatMap(innermostIn).filter(isShown).sort((a, b) => rank(a) - rank(b));
+  return best ?? ["alt", "aria-label", "title", "value"].map(named).find(Boolean);
 }
 
 function findTarget(target) {
   if (target.startsWith("text=")) return findByText(target.slice(5));
-  const roots = [document, ...[...elementsIn()].map((element) => element.shadowRoot).filter(Boolean)];
-  const matches = roots.flatMap((root) => [...root.querySelectorAll(target)]);
+  const matches = selectAll(target);
   return matches.find(isShown) ?? matches.find((element) => element.localName === "select");
 }
 
@@ -103,6 +114,22 @@ function setValue(field, value) {
   Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, value);
   traffic.lastByEndpoint.clear();
   for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/** Picks an option, and sends its search form if picking alone does nothing. */
+async function choose(select, value) {
+  const options = [...(select.options ?? [])];
+  const option = options.find((it) => it.value === value) ?? options.find((it) => tidy(it.text) === value);
+  if (!option) return false;
+  const before = activity.events;
+  setValue(select, option.value);
+  await settle({ patient: true });
+  const button = select.form?.querySelector("button:not([type=button], [type=reset]), [type=submit]");
+  if (activity.events === before && button && !changesState(button)) {
+    press(button);
+    await settle({ patient: true });
+  }
+  return true;
 }
 
 /** Does one step of a visit. False means that its target is not there, or not yet. */
@@ -119,12 +146,7 @@ async function doStep({ action, target, value }) {
     element.scrollIntoView({ block: "end", behavior: "instant" });
     element.scrollTo({ top: element.scrollHeight, behavior: "instant" });
   }
-  if (action === "select") {
-    const options = [...(element.options ?? [])];
-    const option = options.find((it) => it.value === value) ?? options.find((it) => tidy(it.text) === value);
-    if (!option) return false;
-    setValue(element, option.value);
-  }
+  if (action === "select") return choose(element, value);
   await settle({ patient: true });
   return true;
 }

@@ -3,9 +3,9 @@
 
 const departures = { holding: false, held: [], blobs: new Map(), last: null };
 
-function hold(url, { filename = null, form = null, method = "GET", sent = null } = {}) {
+function hold(url, { filename = null, form = null, method = "GET", sent = null, framed = false } = {}) {
   if (!/^(https?|blob|data):/.test(url) || departures.held.some((it) => it.url === url)) return;
-  departures.held.push({ url, filename, form, method, sent, headers: {}, blob: departures.blobs.get(url.split("#")[0]) });
+  departures.held.push({ url, filename, form, method, sent, framed, headers: {}, blob: departures.blobs.get(url.split("#")[0]) });
   noteActivity();
 }
 
@@ -68,7 +68,7 @@ wrap(HTMLFormElement.prototype, "submit", (call, form) => (departures.holding ? 
 
 wrap(URL, "createObjectURL", (call, _, [blob]) => {
   const url = call();
-  if (departures.holding && blob instanceof Blob) departures.blobs.set(url, blob);
+  if (departures.holding && blob instanceof Blob) departures.blobs.set(url, blob); // it may be revoked at once
   return url;
 });
 
@@ -84,6 +84,8 @@ function holdDepartures() {
   departures.framed = new Set(framedUrls());
 }
 
+const hasDeparture = () => departures.held.length > 0 || framedUrls().some((url) => !departures.framed.has(url));
+
 function framedUrls() {
   return [...document.querySelectorAll("iframe[src], embed[src], object[data]")].map((it) => it.src || it.data);
 }
@@ -96,17 +98,14 @@ async function describeLocalFile({ url, blob, filename }) {
   return { request, filename, body: toBase64(bytes), headers: origin?.answerHeaders ?? {} };
 }
 
-/** Stops holding, and says where the page wanted to go. */
+function holdNewFrames() {
+  for (const url of framedUrls().filter((it) => !departures.framed.has(it) && !NOISE.test(it))) hold(url, { framed: true });
+}
+
+/** Says where the page wanted to go. */
 async function takeDepartures() {
-  for (const url of framedUrls()) {
-    if (departures.holding && !departures.framed.has(url) && !NOISE.test(url)) {
-      hold(url);
-      departures.held.findLast((it) => it.url === url && (it.framed = true));
-    }
-  }
+  holdNewFrames();
   const held = departures.held.splice(0);
-  departures.holding = false;
-  departures.blobs.clear();
   departures.last = held;
   const describe = async (it) =>
     isWebUrl(it.url) ? { request: await describeRequest(it), filename: it.filename, framed: it.framed } : describeLocalFile(it);

@@ -34,7 +34,7 @@ async function scrollThrough() {
   for (const scroller of findScrollers()) {
     const screens = Math.min(30, Math.ceil(scroller.scrollHeight / scroller.clientHeight / 0.9));
     feignScroll(scroller);
-    for (let n = 0; n < screens && scrollBy(scroller, 0.9); n++) await settle();
+    for (let n = 0; n < screens && scrollBy(scroller, 0.9); n++) await settle().then(pace);
   }
   await settle();
 }
@@ -42,6 +42,11 @@ async function scrollThrough() {
 const isInSlider = (element) => nearest(element, (it) => it.localName === "figure" || WORDS.sliderName.test(namesOf(it)), 4);
 const isInPager = (element) => nearest(element, (it) => WORDS.pagerName.test(`${namesOf(it)} ${it.ariaLabel ?? ""}`), 4);
 const pageNumberOf = (element) => Number(/^\D?(\d{1,5})\D?$/.exec(textOf(element))?.[1]);
+
+function isNextIcon(control) {
+  const [text, names] = [textOf(control), iconNamesOf(control)];
+  return WORDS.nextArrow.test(text) || (!/[\p{L}\d]/u.test(text) && WORDS.nextName.test(names) && !/last|double|jump/i.test(names));
+}
 
 function isCurrent(element) {
   const isMarked = (it) =>
@@ -67,14 +72,12 @@ function findNextNumber(controls) {
 function findAdvancers() {
   const isFit = (it) => textOf(it).length < 50 && !changesState(it) && !(isInSlider(it) && !textOf(it).match(/\p{L}/u) && !isInPager(it));
   const controls = shownControls().filter((it) => isFit(it) && (!it.closest("aside, body > header") || isInPager(it)));
-  const isIcon = (it) => !/[\p{L}\d]/u.test(textOf(it));
   const isMore = (it) => (isCalled(it, WORDS.more) || WORDS.moreName.test(namesOf(it))) && !isFurniture(it) && !it.ariaHasPopup;
   const more = controls.filter(isMore);
   const isLone = (it) => more.filter((other) => labelOf(other) === labelOf(it)).length < 3; // not one on each card
   const next = [
     controls.filter((it) => isCalled(it, WORDS.next) || it.getAttribute("rel") === "next"),
-    controls.filter((it) => WORDS.nextArrow.test(textOf(it))),
-    controls.filter((it) => isIcon(it) && WORDS.nextName.test(iconNamesOf(it)) && !/last|double|end/i.test(iconNamesOf(it))),
+    controls.filter(isNextIcon),
   ].flatMap((group) => group.reverse());
   const number = findNextNumber(controls);
   const onward = controls.filter((it) => WORDS.lastArrow.test(textOf(it)) && !next.length);
@@ -93,6 +96,7 @@ function showsNewScreen() {
 async function tryControl(control, hasAdvanced) {
   const [label, isProven] = [labelOf(control), paging.isProven];
   if (!isProven) showsNewScreen();
+  await pace();
   press(control);
   await settle({ patient: true });
   if (hasAdvanced()) paging.isProven = true;
@@ -118,6 +122,7 @@ async function advanceByScrolling(hasAdvanced) {
     for (let n = 0; n < 200 && scrollBy(scroller, 0.85); n++) {
       await settle();
       if (hasAdvanced()) return true;
+      await pace();
     }
   }
   return false;

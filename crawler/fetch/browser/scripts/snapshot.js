@@ -31,9 +31,11 @@ function attributesOf(element) {
   return html;
 }
 
+const backgroundUrl = (style) => /url\("([^"]+)"\)/.exec(style.backgroundImage)?.[1] ?? "";
+
 function backgroundPicture(element, style) {
-  const url = /url\("([^"]+)"\)/.exec(style.backgroundImage)?.[1];
-  if (!url || !isWebUrl(url) || element.matches("html, body") || element.offsetWidth < 100 || element.offsetHeight < 60) return "";
+  const url = backgroundUrl(style);
+  if (!isWebUrl(url) || element.matches("html, body") || element.offsetWidth < 100 || element.offsetHeight < 60) return "";
   return `<img src="${escapeHtml(url)}" alt="${escapeHtml(element.ariaLabel ?? element.title ?? "")}" data-crawl-background>`;
 }
 

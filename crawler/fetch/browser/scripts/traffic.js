@@ -4,7 +4,7 @@ const MAX_BODY_BYTES = 64 * 2 ** 20;
 const NEVER_DATA = /^(image|audio|video|font)\/|wasm|text\/css/;
 const STREAM = /event-stream|x-mixed-replace/;
 
-const traffic = { log: [], open: new Set(), lastByEndpoint: new Map(), pressing: false };
+const traffic = { log: [], open: new Set(), lastByEndpoint: new Map(), begun: 0, pressing: false };
 
 /** Names an endpoint without the parts that differ from page to page. */
 function endpointOf(method, url, body) {
@@ -34,7 +34,9 @@ function beginRequest(kind, method, url, headers = {}, sent = null) {
   traffic.lastByEndpoint.set(endpoint, entry);
   traffic.log.push(entry);
   traffic.open.add(entry);
-  if (!entry.noise && !entry.polled) noteActivity();
+  if (entry.noise || entry.polled) return entry;
+  traffic.begun++;
+  noteActivity();
   return entry;
 }
 

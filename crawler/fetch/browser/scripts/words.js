@@ -34,12 +34,19 @@ const WORDS = {
     "weiterlesen|mehr (lesen|anzeigen)|alles? anzeigen|lire (la suite|plus)|tout afficher|(leer|ver) (más|todo)|seguir leyendo",
     "(leia|ler) mais|continuar lendo|leggi (tutto|di più)|lees (meer|verder)|читать (далее|полностью)|развернуть",
   ),
+  comments: /comment|repl(y|ies)|评论|評論|回复|コメント|댓글|kommentar|comentari|коммент/i,
   download: anyOf(
-    "download|\\b(pdf|docx?|xlsx?|pptx?|csv|zip)\\b|attachment|\\breport\\b|\\bexport|white ?paper|full text|\\bsave as",
-    "下[载載]|附件|附檔|[导匯][出]|报告|報告|白皮书|ダウンロード|添付|다운로드|내려받기|첨부|herunterladen|anhang|anlage|bericht",
-    "télécharg|pièce jointe|rapport|descarg|adjunto|informe|baixar|anexo|relatório|scarica|allegato|bijlage",
+    "download|\\b(pdf|docx?|xlsx?|pptx?|csv|zip)\\b|\\battachment|^\\W*export\\b|\\bsave as",
+    "下[载載]|附件|附檔|[导匯]出|ダウンロード|添付|다운로드|내려받기|첨부|herunterladen|anhang|exportieren",
+    "télécharg|pièce jointe|exporter\\b|descarg|adjunto|exportar\\b|baixar|anexo|scarica|allegato|bijlage",
     "скачать|вложение|pobierz|załącznik|indir\\b|ladda ne[dr]|last ned|lataa|stáhnout|تحميل|تنزيل|tải (về|xuống)|unduh|ดาวน์โหลด",
   ),
+  // These also turn up in headlines, so they count only in a short label.
+  document: anyOf(
+    "\\b(report|white ?paper|full text|document|brochure|fact ?sheet|slides|transcript|get (the )?file)\\b",
+    "^.{0,8}(报告|報告書?|白皮书|原文|資料|보고서)$|bericht\\b|\\banlage\\b|rapport|informe\\b|relatório|отч[её]т",
+  ),
+  appStore: /\b(the|our|mobile) app\b|download app|app store|google play|客户端|下[载載] ?app|アプリ/i,
   confirm: exactly("ok|yes|continue|confirm|proceed|确[定认]|確[定認]|继续|はい|확인|weiter|continuer|continuar"),
   changesState: anyOf(
     "^\\W*(delete|remove|buy|purchase|order|pay|check ?out|add to|(un)?subscribe|(un)?like|(un)?follow|vote|upvote|donate)\\b",

@@ -1,0 +1,127 @@
+// What a thorough visit does besides scrolling: expanders, carousels, lightboxes and state that only the page has.
+
+const MOST_SLIDES = 200;
+const MOST_EXPANDERS = 100;
+const STATE_NAME = /^__|state|data|store|initial|payload|context/i;
+const builtInGlobals = new Set(Object.keys(window));
+
+// Pictures are not loaded, but lazy loaders and lightboxes wait for one to load before they show its address.
+const imageSource = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
+const feignedLoads = new WeakMap();
+Object.defineProperty(HTMLImageElement.prototype, "src", {
+  ...imageSource,
+  set(url) {
+    imageSource.set.call(this, url);
+    const loads = feignedLoads.get(this) ?? 0;
+    if (this.isConnected || loads > 20 || !isWebUrl(this.src)) return;
+    feignedLoads.set(this, loads + 1);
+    setTimeout(() => this.dispatchEvent(new Event("load")));
+  },
+});
+
+async function openExpanders() {
+  const isExpander = (it) => textOf(it).length < 50 && isCalled(it, WORDS.expand) && !isCalled(it, WORDS.comments);
+  const isClosed = (it) => it.ariaExpanded !== "true" && !it.ariaHasPopup && !it.matches("details[open] > summary");
+  const expanders = shownControls().filter((it) => isExpander(it) && isClosed(it) && !isFurniture(it) && !changesState(it));
+  for (const expander of expanders.slice(0, MOST_EXPANDERS)) {
+    const key = `expander ${labelOf(expander)} ${namesOf(expander)}`;
+    if (!expander.isConnected || lessons.known[key] === "leaves") continue;
+    if (!(await pressInPlace(expander)) || departures.held.splice(0).length) learn(key, "leaves");
+  }
+}
+
+function contentPictures(root = document) {
+  const isSmall = (img) => img.matches("[width], [height]") && Math.max(img.getAttribute("width"), img.getAttribute("height")) < 100;
+  const isContent = (img) => isWebUrl(img.src) && !isSmall(img) && !isFurniture(img) && !nearest(img, isPlainLink, 6);
+  return [...elementsIn(root)].filter((it) => it.localName === "img" && isShown(it) && isContent(it));
+}
+
+/** Whether the page's data names this picture, in which case it names the other slides too. */
+function isNamedInData(url) {
+  const name = new URL(url).pathname.split("/").at(-1).replace(/\.\w+$/, "");
+  const texts = [...traffic.log.map((entry) => entry.text), ...[...document.scripts].filter((it) => it.type.endsWith("/json")).map((it) => it.text)];
+  return name.length > 5 && texts.some((text) => text?.includes(name));
+}
+
+function findSlideButton(frame) {
+  const isNext = (it) => /next|下一|次|다음/i.test(labelOf(it)) || isCalled(it, WORDS.next) || isNextIcon(it);
+  return shownControls(frame).find((it) => textOf(it).length < 20 && isNext(it) && !isDisabled(it) && !isInPager(it));
+}
+
+async function stepCarousel(frame) {
+  const shownSlide = () => {
+    const img = contentPictures(frame).find((it) => !it.closest("button"));
+    const figure = img?.closest("figure");
+    return img && { url: img.src, unit: figure && frame.contains(figure) ? figure : img };
+  };
+  const slides = new Map();
+  for (let slide; (slide = shownSlide()) && !slides.has(slide.url) && slides.size < MOST_SLIDES; ) {
+    const html = [];
+    writeElement(slide.unit, {}, html);
+    slides.set(slide.url, html.join(""));
+    const button = findSlideButton(frame);
+    if (!button || !(await pressInPlace(button)) || departures.held.splice(0).length) break;
+  }
+  if (slides.size > 1 && shownSlide()) snapshotNotes.slides.set(shownSlide().unit, [...slides.values()]);
+}
+
+async function stepCarousels() {
+  for (const img of contentPictures().slice(0, 50)) {
+    const holdsOnlyIt = (it) => it.querySelectorAll("img:not(button img)").length === 1 && it.textContent.length < 1000;
+    const frame = nearest(parentOf(img), (it) => holdsOnlyIt(it) && findSlideButton(it), 4);
+    if (frame && !isNamedInData(img.src)) await stepCarousel(frame);
+  }
+}
+
+async function reveal() {
+  await scrollThrough();
+  await openExpanders();
+  await stepCarousels();
+}
+
+/** The pictures in dialogs and other layers over the page, the one nearest the middle first. */
+function overlaidPictures() {
+  const offCentre = ({ element }) => {
+    const { left, right } = element.getBoundingClientRect();
+    return Math.abs(left + right - innerWidth);
+  };
+  const urlOf = (it) => (it.localName === "img" ? it.src : backgroundUrl(getComputedStyle(it)));
+  const found = [...elementsIn()].filter((it) => it.matches("img, [style*=url]") && it.checkVisibility() && overlayOf(it));
+  const pictures = found.map((element) => ({ element, url: urlOf(element) })).filter(({ url }) => isWebUrl(url));
+  return pictures.sort((a, b) => b.element.offsetWidth - a.element.offsetWidth || offCentre(a) - offCentre(b));
+}
+
+async function enlargedFrom(img) {
+  const [before, controls] = [new Set(overlaidPictures().map(({ url }) => url)), new Set(shownControls())];
+  if (!(await pressInPlace(img))) return null;
+  const shown = overlaidPictures().find(({ url, element }) => !before.has(url) && url !== img.src && !element.closest("button"));
+  const opened = departures.held.splice(0).find(({ url }) => /\.(jpe?g|png|webp|avif|gif)(\?|$)/i.test(url));
+  if (shown) await closeOverlay(shownControls().filter((it) => !controls.has(it)), overlayOf(shown.element));
+  return shown?.url ?? opened?.url;
+}
+
+async function enlargePictures() {
+  const enlarged = {};
+  const isSafe = (img) => !nearest(img, (it) => isControl(it) && (changesState(it) || textOf(it).length > 200), 4);
+  for (const img of contentPictures().filter(isSafe).slice(0, 2)) {
+    const pressed = img.src;
+    const larger = img.isConnected && (await enlargedFrom(img));
+    if (larger) enlarged[pressed] = larger;
+  }
+  return enlarged;
+}
+
+/** The page's own global variables that look like its state, as JSON. */
+function liveState() {
+  const state = {};
+  for (const name of Object.keys(window).filter((it) => !builtInGlobals.has(it) && STATE_NAME.test(it) && it !== "dataLayer")) {
+    try {
+      const value = window[name];
+      const json = value && Object.getPrototypeOf(value) === Object.prototype ? stringifyPlainly(value) : "";
+      if (json.length > 100 && json.length < MAX_BODY_BYTES) state[name] = json;
+    } catch {
+      // circular, so a framework's machinery rather than data
+    }
+  }
+  return state;
+}
