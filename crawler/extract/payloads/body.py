@@ -1,6 +1,7 @@
 """A response body as data. The bytes decide, because sites label their data carelessly."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 import orjson
@@ -10,7 +11,7 @@ from crawler.extract.payloads import devalue
 from crawler.extract.payloads.flight import LOOKS_LIKE_FLIGHT, revive_flight
 from crawler.extract.payloads.front_matter import split_front_matter
 from crawler.extract.payloads.literals import NotLiteral, Reader
-from crawler.extract.payloads.plain import bounded, plain, too_deep
+from crawler.extract.payloads.plain import plain, too_deep
 from crawler.model import Json
 
 _GUARD = re.compile(r"\)\]\}'?,?|while ?\((?:1|true)\);?|for ?\(;;\);?|\{\} ?&&|throw [^;\n]{1,80};|&&&START&&&")
@@ -22,7 +23,10 @@ _CODE = re.compile(
 )
 _TEXT_TYPES = ("", "text/plain", "text/markdown", "text/x-markdown", "application/octet-stream")
 _BINARY_STARTS = (b"%PDF", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"{\\rtf")
-_CALLEE_TOKENS = 40  # room for `try { typeof cb === "function" && window.cb`
+_TARGET = r"""[\w$.]++(?:\[["'][\w$.-]++["']\])?"""
+_ASSIGNMENT = re.compile(rf"export\s+default\b|(?:(?:export|var|let|const)\s+){{0,2}}({_TARGET})\s*=(?!=)")
+_CALLBACK = re.compile(rf"(?:try\s*\{{\s*)?(?:[^(;{{\n]{{1,200}}&&\s*|if\s*\([^)]{{1,200}}\)[\s{{]*)?{_TARGET}\s*\(")
+_CALLBACK_END = re.compile(r"\)[\s;}]*+(?:catch\s*\(\w*\)\s*\{\s*\}[\s;]*+)?")
 
 
 def decode_body(body: bytes, content_type: str) -> Json | None:
@@ -37,17 +41,16 @@ def decode_body(body: bytes, content_type: str) -> Json | None:
 
 
 def _decode(body: bytes, content_type: str) -> Json:
-    media_type, _, parameters = content_type.lower().partition(";")
-    if "charset" not in parameters or "utf-8" in parameters or not body.isascii():
-        with suppress(orjson.JSONDecodeError):
-            return _revived([orjson.loads(body)], len(body))
+    with suppress(orjson.JSONDecodeError):
+        return _revived([orjson.loads(body)], len(body))
+    media_type = content_type.lower().partition(";")[0].strip()
     if body.startswith(_BINARY_STARTS):
         return None
     if media_type == "text/x-component" or LOOKS_LIKE_FLIGHT.match(body):
         return revive_flight(body)
     if _MARKUP.match(body[:200].decode("latin-1").lstrip()) and "markdown" not in media_type:
         return None
-    return _decode_text(html_to_unicode(content_type, body)[1], media_type.strip())
+    return _decode_text(html_to_unicode(content_type, body)[1], media_type)
 
 
 def _decode_text(text: str, media_type: str) -> Json:
@@ -77,22 +80,34 @@ def _revived(lines: list[Json], size: int) -> Json:
         case [{"_1": int()}, str(), *_]:
             with suppress(ValueError):
                 return devalue.revive_turbo_stream(orjson.dumps(lines[0]).decode())
-    return bounded(devalue.unflatten(lines[0]), size) if devalue.is_nuxt(lines[0]) else lines[0]
+    return devalue.revive_nuxt(lines[0], size) if devalue.is_nuxt(lines[0]) else lines[0]
 
 
 def _script_data(text: str) -> Json:
     """The data of a script that does nothing but state it: a bare literal, JSONP or assignments."""
     reader = Reader(text)
     reader.seek(0)
-    found: dict[str, Json] = {}
-    while reader.kind != "end":
-        name, value = _statement(reader)
-        found[name] = value
-        while reader.token in (";", ","):
-            reader.advance()
-    if not any(_holds_data(value) for value in found.values()):
+    if callback := _CALLBACK.match(text, reader.start):
+        reader.seek(callback.end())
+        found = {"": reader.value()}
+        is_whole = bool(_CALLBACK_END.fullmatch(text, reader.start))
+    elif _ASSIGNMENT.match(text, reader.start):
+        found = dict(_assignments(reader))
+        is_whole = reader.kind == "end"
+    else:
+        found = {"": reader.value()}
+        is_whole = not text[reader.start :].strip(";")
+    if not is_whole or not any(map(_holds_data, found.values())):
         raise NotLiteral
     return found if len(found) > 1 else next(iter(found.values()))
+
+
+def _assignments(reader: Reader) -> Iterator[tuple[str, Json]]:
+    while assignment := _ASSIGNMENT.match(reader.text, reader.start):
+        reader.seek(assignment.end())
+        yield re.findall(r"[\w$]+|^", assignment[1] or "default")[-1], reader.value()
+        while reader.token in (";", ","):
+            reader.advance()
 
 
 def _holds_data(value: Json) -> bool:
@@ -100,27 +115,3 @@ def _holds_data(value: Json) -> bool:
     if not isinstance(value, dict | list):
         return False
     return not value or any(item is not None for item in (value.values() if isinstance(value, dict) else value))
-
-
-def _statement(reader: Reader) -> tuple[str, Json]:
-    if reader.token in ("{", "[") or (reader.token == "(" and reader.text.startswith(("{", "["), reader.end)):
-        value = reader.value()
-        if reader.kind != "end" and reader.token != ";":
-            raise NotLiteral
-        return "", value
-    guarded, name = reader.take("try") and reader.take("{"), ""
-    for _ in range(_CALLEE_TOKENS):
-        if reader.token == "(" or name == "default" or reader.token in ("function", "{", ";"):
-            break
-        if reader.token == "=" and not reader.text.startswith(("==", "=="), reader.start - 1, reader.end + 1):
-            if not reader.text.startswith("=", reader.end):
-                reader.advance()
-                return name, reader.value()
-        token = reader.advance()
-        name = token.strip("\"'") if token not in "]" else name
-    if not name or (reader.token != "(" and name != "default"):
-        raise NotLiteral
-    value = reader.value()
-    if guarded:
-        reader.seek(len(reader.text))
-    return name, value

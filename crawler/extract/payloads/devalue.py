@@ -1,6 +1,7 @@
 """Formats that flatten a tree into one array and point into it: Nuxt's and SvelteKit's devalue, and Remix's."""
 
 import re
+from itertools import count
 
 import orjson
 
@@ -9,6 +10,7 @@ from crawler.model import Json
 
 _NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
 _INLINE = ("Date", "RegExp", "BigInt", "URL", "URLSearchParams", "Object", "ArrayBuffer")
+_FETCH_KEY = re.compile(r"\$f[\w-]{8,}")
 _SETTLED = re.compile(r"P(\d{1,9}):(.+)")
 
 
@@ -56,6 +58,16 @@ def is_nuxt(data: Json) -> bool:
     if not isinstance(root, dict) or root.get("data") != 1:
         return False
     return "prerenderedAt" in root or (isinstance(first, list) and len(first) == 2 and first[0] in _NUXT_WRAPPERS)
+
+
+def revive_nuxt(values: Json, size: int) -> Json:
+    """`useFetch` files each answer under a hash of its URL, which differs on every page; these are numbered instead."""
+    payload = unflatten(values)
+    if isinstance(payload, dict) and isinstance(answers := payload.get("data"), dict):
+        numbers = count(1)
+        payload["data"] = {f"fetch_{next(numbers)}" if _FETCH_KEY.fullmatch(k) else k: v for k, v in answers.items()}
+        payload.pop("_errors", None)
+    return bounded(payload, size)
 
 
 def is_sveltekit(data: Json) -> bool:

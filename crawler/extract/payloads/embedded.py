@@ -14,7 +14,7 @@ from crawler.errors import OverLimit
 from crawler.extract.payloads import devalue
 from crawler.extract.payloads.flight import revive_flight
 from crawler.extract.payloads.literals import Reader
-from crawler.extract.payloads.plain import as_object, bounded, by_prop_name, plain
+from crawler.extract.payloads.plain import as_object, by_prop_name, plain
 from crawler.extract.payloads.scripts import Scripts
 from crawler.model import Exchange, Json, Request
 
@@ -28,6 +28,8 @@ _ATTRIBUTE_NAME = re.compile(r"\s(data-[\w-]+|:[\w-]+|props)\Z")
 _WRAPPER = re.compile(r"(?:\s|<!--|<!\[CDATA\[|/\*|\*/)*+")
 _GENERATED = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z])(?=[a-f]{0,8}\d)[\da-f]{6,}|\d{3,}")
 _JAVASCRIPT = re.compile(r"|module|.*(?:java|ecma)script")
+_ANGULAR = {"q": '"', "s": "'", "a": "&", "l": "<", "g": ">"}
+_ASTRO_COLLECTIONS: dict[int, Callable[[list[Json]], Json]] = {1: list, 4: as_object, 5: list}
 _NOT_STATE = ("importmap", "speculationrules")
 _SMALLEST_ATTRIBUTE = 80
 _UNREADABLE = (ValueError, OverLimit, RecursionError)  # one bad block must not cost the page its others
@@ -43,7 +45,7 @@ def embedded_exchanges(html: str, url: str) -> list[Exchange]:
         if not data or not isinstance(data, dict | list):
             continue
         name = re.sub(r"\W+", "_", _GENERATED.sub("", label[:80]), flags=re.ASCII).lstrip("0123456789") or "state"
-        name = re.sub(r"(?:_\d+)+$", "", name) or "state"
+        name = re.sub(r"(?:_\d+)+$", "", name) or "state"  # such endings are ours to give
         uses[name] += 1
         with suppress(*_UNREADABLE):
             unique = name if uses[name] == 1 else f"{name}_{uses[name]}"
@@ -74,13 +76,14 @@ def _script_state(html: str) -> Iterator[State]:
             yield from scripts.read(text)
         elif kind not in _NOT_STATE:
             with suppress(*_UNREADABLE):
-                yield _data_block(attributes, _read_json(text))
+                yield _data_block(attributes, text)
     if scripts.flight:
         with suppress(*_UNREADABLE):
             yield "flight", revive_flight(b"".join(scripts.flight))
     if scripts.turbo_stream:
         with suppress(*_UNREADABLE):
             yield "remix", devalue.revive_turbo_stream("".join(scripts.turbo_stream))
+    yield "sveltekit", scripts.sveltekit()
     yield "variables", scripts.variables
 
 
@@ -95,7 +98,7 @@ def _read_json(text: str) -> Json:
     elif text.startswith(("eyJ", "W3s")):
         text = base64.b64decode(text + "==", b"-_" if "-" in text or "_" in text else None).decode()
     elif "&q;" in text[:4]:  # Angular's own escapes
-        text = unescape(re.sub(r"&([qsalg]);", lambda short: f"&#{ord(_ANGULAR[short[1]])};", text))
+        text = re.sub(r"&([qsalg]);", lambda short: _ANGULAR[short[1]], text)
     elif "&" in text[:3]:
         text = unescape(text)
     if not text.startswith(("{", "[")):
@@ -105,17 +108,15 @@ def _read_json(text: str) -> Json:
     return reader.value()
 
 
-_ANGULAR = {"q": '"', "s": "'", "a": "&", "l": "<", "g": ">"}
-
-
-def _data_block(attributes: dict[str, str], data: Json) -> State:
+def _data_block(attributes: dict[str, str], text: str) -> State:
+    data, size = _read_json(text), len(text)
     if "ld+json" in attributes.get("type", "").lower():
         return "ld_" + _linked_data_type(data), data
     if "data-sveltekit-fetched" in attributes and isinstance(data, dict):
         path = urlsplit(attributes.get("data-url", "")).path.strip("/").split("/")
         return "_".join(["fetched", *path[: max(1, len(path) - 1)]]), _read_json(str(data.get("body")))
     if devalue.is_nuxt(data) or attributes.get("id") == "__NUXT_DATA__":
-        return "__NUXT_DATA__", bounded(devalue.unflatten(data), len(orjson.dumps(plain(data))))
+        return "__NUXT_DATA__", devalue.revive_nuxt(data, size)
     marker = next((name for name in attributes if name.startswith("data-")), "json")
     return attributes.get("id") or attributes.get("name") or marker, data
 
@@ -142,9 +143,6 @@ def _attribute_state(html: str) -> Iterator[State]:
         with suppress(*_UNREADABLE, TypeError):
             yield "astro", by_prop_name(_astro([0, props]) for props in found.pop("props") if isinstance(props, dict))
     yield from found.items()
-
-
-_ASTRO_COLLECTIONS: dict[int, Callable[[list[Json]], Json]] = {1: list, 4: as_object, 5: list}
 
 
 def _astro(tagged: Json) -> Json:

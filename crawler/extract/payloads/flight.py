@@ -106,6 +106,8 @@ class _Flight:
             props = self.revive(props)
         if not isinstance(props, dict):
             return
+        if is_component and str(props.get("name")).startswith("Next."):  # the router's own boundaries
+            return
         if is_component and _ROUTER_PROPS.isdisjoint(props):
             data = {name: self.revive(item) for name, item in props.items() if name not in _PRESENTATION_PROPS}
             self.components.append({name: item for name, item in data.items() if item is not None})

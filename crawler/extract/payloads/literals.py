@@ -72,8 +72,9 @@ _CALLS: dict[str, Callable[[Json], Json]] = {
 class Reader:
     """A cursor over one script. It moves only forward, apart from one step back for each function that it applies."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, promised: dict[int, Json] | None = None) -> None:
         self.text = text
+        self._promised = promised or {}  # what SvelteKit's `defer(id)` later resolves to
         self.kind = self.token = ""
         self.start = self.end = 0
         self._scope: dict[str, Json] = {}
@@ -202,6 +203,8 @@ class Reader:
         if not self.take("("):
             return self._scope.get(name, _CONSTANTS.get(name))
         arguments = self._items(")")
+        if name.endswith(".defer") and arguments and isinstance(arguments[0], int):
+            return self._promised.get(arguments[0])
         if name in _CALLS and arguments:
             with suppress(ValueError, TypeError, AttributeError, OverflowError):
                 return _CALLS[name](arguments[0])
@@ -243,7 +246,9 @@ class Reader:
             self._scope, self._in_function = {}, False
 
     def _assign(self) -> None:
-        """One statement such as `a.b[0]=c;`."""
+        """One statement such as `a.b[0]=c;` or `let a={},`."""
+        if self.token in ("let", "const", "var"):
+            self.advance()
         owner: Json = self._scope
         key: Json = self.advance()
         while self.token in (".", "["):
@@ -253,7 +258,8 @@ class Reader:
             key = self.advance() if self.advance() == "." else next(iter(self._items("]")), None)
         self.expect("=")
         value = self._known(self.value())
-        self.expect(";")
+        if not self.take(","):
+            self.expect(";")
         if isinstance(owner, dict) and isinstance(key, str | int):
             owner[str(key)] = value
         elif isinstance(owner, list) and isinstance(key, int):

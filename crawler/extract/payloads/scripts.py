@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from crawler.errors import OverLimit
 from crawler.extract.payloads.devalue import page_data
 from crawler.extract.payloads.literals import NAME, Reader
+from crawler.extract.payloads.plain import bounded
 from crawler.model import Json
 
 _DATA = r"[\[{]|JSON\.parse\(|Object\.freeze\(|\(function\s*\([\w$,]*+\)\{(?:return\b|[\w$]++[.\[])"
@@ -16,6 +17,7 @@ _GLOBAL_CANDIDATE = re.compile(rf"window\.{NAME}\s*+=\s*+(?={_DATA})")
 _TARGET_REVERSED = re.compile(r"""\s*+[=(]\s*+((?:\]["'][\w$.-]++["']\[)?[\w$.]++)(\s++(?:rav|tel|tsnoc)\b)?""")
 _GLOBAL_OBJECT = re.compile(r"\A(?:window|self|globalThis)\b\.?")
 _SVELTEKIT_DATA = re.compile(r"node_ids:\s*+\[[\d,\s]*+\],\s*+data:|const data =")
+_SVELTEKIT_PROMISE = re.compile(r"__sveltekit_\w++\.resolve\((?:(\d{1,9}),\s*\(\w*\)\s*=>)?")
 _LOOK_BACK = 100
 _PATIENCE = 40  # candidates that turn out to be code before a script is taken for a library
 _SMALLEST_ARGUMENT = 200
@@ -29,19 +31,36 @@ class Scripts:
         self.flight: list[bytes] = []
         self.turbo_stream: list[str] = []
         self.variables: dict[str, Json] = {}
+        self._sveltekit_nodes = ""
+        self._promised: dict[int, Json] = {}
+        self._size = 0
 
     def read(self, text: str) -> Iterator[tuple[str, Json]]:
         reader = Reader(text)
+        self._size += len(text)
         if "__next_f" in text[:40]:
             self._add_flight(reader)
         elif (start := text.find(".streamController.enqueue(", 0, 80)) >= 0:
             self.turbo_stream.append(str(_value_at(reader, text.index("(", start) + 1) or ""))
+        elif settled := _SVELTEKIT_PROMISE.match(text):
+            match _value_at(reader, settled.end()):
+                case [value, *_] if settled[1]:
+                    self._promised[int(settled[1])] = value
+                case {"id": int(number), "data": value}:
+                    self._promised[number] = value
         elif "__sveltekit" in text and (data := _SVELTEKIT_DATA.search(text)):
-            nodes = _value_at(reader, data.end())
-            if isinstance(nodes, list):
-                yield "sveltekit", page_data([node.get("data") for node in nodes if isinstance(node, dict)])
+            self._sveltekit_nodes = text[data.end() :]
         else:
             yield from self._literals(reader)
+
+    def sveltekit(self) -> Json:
+        """Read last, because the scripts that settle its promises come after it."""
+        nodes = _value_at(Reader(self._sveltekit_nodes, self._promised), 0)
+        layers = [node.get("data") for node in nodes if isinstance(node, dict)] if isinstance(nodes, list) else []
+        try:
+            return bounded(page_data(layers), self._size)
+        except OverLimit:
+            return None
 
     def _add_flight(self, reader: Reader) -> None:
         while (start := reader.text.find(".push(", reader.end)) >= 0:

@@ -5,7 +5,9 @@ from datetime import datetime
 
 from crawler.extract.page import Page
 from crawler.extract.survey.cards import find_cards
+from crawler.extract.survey.claims import claims_of
 from crawler.extract.survey.dates import Dates
+from crawler.extract.survey.flashes import find_flashes
 from crawler.extract.survey.kinds import Kind, kind_of
 from crawler.extract.survey.links import feeds_of, further_links, sort_links
 from crawler.extract.survey.outline import Outline
@@ -43,26 +45,23 @@ class Survey:
 
 def survey(page: Page, article: Record, *, captured_at: datetime | None = None, zone: str | None = None) -> Survey:
     """`article` is what `read_article` made of the page, whether or not it turns out to be one."""
-    outline = Outline(page, article.title)
+    outline, claims = Outline(page, article.title), claims_of(page)
     links = sort_links(page, outline)
-    dates = Dates(
-        outline, captured_at or article.crawled_at, zone or default_zone(page.url, article.language), article.language
-    )
+    zone = zone or default_zone(page.url, article.language)
+    dates = Dates(outline, captured_at or article.crawled_at, zone, article.language)
     paging = find_paging(page, outline, links)
-    cards = find_cards(outline, [link for link in links if link.key not in paging.keys], dates, paging.is_paged)
-    scripted, more = is_scripted(page), has_more_control(outline)
-    kind = kind_of(page, outline, links, cards, dates, paged=paging.is_paged, scripted=scripted)
-    result = Survey(kind, feeds=feeds_of(page, links), scripted=scripted, has_more_control=more)
-    taken = list(result.feeds)
+    unpaged = [link for link in links if link.key not in paging.keys]
+    cards = find_cards(outline, unpaged, dates, expects_list=paging.is_paged or claims.is_index)
+    cards = sorted(cards + find_flashes(outline, dates, cards), key=lambda card: card.node.order)
+    scripted = is_scripted(page)
+    kind = kind_of(outline, claims, links, cards, dates, paged=paging.is_paged, scripted=scripted)
+    result = Survey(kind, feeds=feeds_of(page, links), scripted=scripted, has_more_control=has_more_control(outline))
+    taken: list[str] = []
     if kind == "list":
-        for card in cards:
-            if card.role == "page" and card.link:
-                result.entries.append(Entry(card.link.url, card.title, card.published))
-            elif card.role == "pressable":
-                result.pressable += 1
-            else:
-                result.rows.append(row_of(card, page, outline, article.language))
-        taken += [entry.url for entry in result.entries] + paging.earlier + paging.further
+        result.entries = [Entry(c.link.url, c.title, c.published) for c in cards if c.link and c.role == "page"]
+        result.rows = [row_of(c, page, outline, article.language) for c in cards if c.role not in ("page", "pressable")]
+        result.pressable = sum(card.role == "pressable" for card in cards)
+        taken = [entry.url for entry in result.entries] + paging.earlier + paging.further
         result.next_pages, result.subsections = paging.further, subsections_of(page, links, taken)
-    result.links = further_links(page, links, taken + result.subsections)
+    result.links = further_links(page, links, taken + result.subsections + result.feeds)
     return result

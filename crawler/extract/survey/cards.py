@@ -1,20 +1,24 @@
 """Finds what a page lists: links that are reached through the same tags, each with the card that surrounds it."""
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
-from crawler.extract.survey.dates import CLOCK, Dates
+from crawler.extract.page import Element
+from crawler.extract.survey.dates import Dates
 from crawler.extract.survey.links import Link, Role, split_key
 from crawler.extract.survey.outline import HEADINGS, Node, Outline, weight
 from crawler.extract.survey.words import GENERIC_LABEL, MORE
 from crawler.model import Moment
 
+_NAMES_YEAR = re.compile(r"\d{4}|\d+[./-]\d+[./-]\d|ago|前|昨|today|yesterday", re.IGNORECASE)
 _LISTED_ROLES = ("page", "document", "picture", "pressable")
 _SHORTEST_TITLE = 14
+_LONG_TITLE = 20
 _LONG_INDEX = 10  # this many links make a list even when their labels are single words
-_MOST_FILES_IN_ROW = 6
+_MOST_LINKS_IN_ROW = 6
 _DEEPEST_CARD = 10
 
 
@@ -31,27 +35,43 @@ class Card:
     files: list[Link] = field(default_factory=list)
 
 
-def find_cards(outline: Outline, links: list[Link], dates: Dates, is_paged: bool) -> list[Card]:
+def find_cards(outline: Outline, links: list[Link], dates: Dates, expects_list: bool) -> list[Card]:
     """In page order. Groups compete, so that the authors and tags on a card do not become entries themselves."""
     candidates = [link for link in links if _may_be_listed(link, outline)]
     groups: dict[tuple[int, Role], list[Link]] = {}
-    for link in candidates:
+    for link in _without_side_labels(candidates):
         groups.setdefault((link.node.path, link.role), []).append(link)
+    titled = {link.key: link.node.order for link in candidates if weight(link.label) >= _LONG_TITLE}
+    titles = sorted(titled.values())
     cards: list[Card] = []
     claimed, listed = bytearray(len(outline.nodes)), set()
     for group in sorted(groups.values(), key=_prominence, reverse=True):
         members = [link for link in group if not claimed[link.node.order] and link.key not in listed]
-        found = [card for card in _cards_of(members, outline, dates) if not _overlaps(card.node, claimed)]
-        if found and _is_listing(found, outline, alone_will_do=is_paged or len(cards) > 1):
+        found = [card for card in _cards_of(members, titles, outline, dates) if not _overlaps(card.node, claimed)]
+        if found and _is_listing(found, outline, alone_will_do=expects_list or len(cards) > 1):
             cards += found
             listed.update(card.link.key for card in found if card.link and card.link.key)
             for card in found:
                 last = max(card.node.last, outline.owners[card.end - 1].order if card.end > card.start else 0)
                 claimed[card.node.order : last + 1] = b"\1" * (last + 1 - card.node.order)
-    cards += _flashes(outline, dates, claimed)
     _attach_files(cards, [link for link in links if link.document])
     first_of_each = {card.link.key or id(card) if card.link else id(card): card for card in reversed(cards)}
     return sorted(first_of_each.values(), key=lambda card: card.node.order)
+
+
+def _without_side_labels(links: list[Link]) -> list[Link]:
+    """Leave out the short link to a section or department that shares a row with an entry's title."""
+    rows: dict[Node | None, list[Link]] = {}
+    for link in links:
+        if link.role == "page" and link.label:
+            row = next((node for node in link.node.lineage(3) if node.tag in ("li", "tr")), link.node.block)
+            rows.setdefault(row, []).append(link)
+    labels = set()
+    for row_links in rows.values():
+        if 1 < len(row_links) <= _MOST_LINKS_IN_ROW:
+            longest = max(weight(link.label) for link in row_links)
+            labels |= {link for link in row_links if weight(link.label) < min(_LONG_TITLE, longest * 0.6)}
+    return [link for link in links if link not in labels]
 
 
 def _overlaps(node: Node, claimed: bytearray) -> bool:
@@ -66,7 +86,7 @@ def _may_be_listed(link: Link, outline: Outline) -> bool:
         return False
     if link.role == "pressable" and weight(link.label) < _SHORTEST_TITLE:
         return False
-    if link.role == "picture" and not any(below.tag == "img" for below in outline.within(node)[:8]):
+    if link.role == "picture" and not any(below.tag == "img" for below in outline.within(node, 8)):
         return False
     return not _is_in_sentence(node, block, outline) or (link.role == "document" and block.tag == "li")
 
@@ -79,8 +99,8 @@ def _is_in_sentence(node: Node, block: Node, outline: Outline) -> bool:
     return block.tag == "p" and has_tail
 
 
-def _beside_break(element: "object | None") -> bool:
-    return getattr(element, "tag", None) == "br" and not (getattr(element, "tail", None) or "").strip()
+def _beside_break(element: Element | None) -> bool:
+    return element is not None and element.tag == "br" and not (element.tail or "").strip()
 
 
 def _is_heading(node: Node) -> bool:
@@ -93,7 +113,7 @@ def _prominence(group: list[Link]) -> tuple[bool, float]:
     return is_titled, sum(sizes.values()) * len(sizes) / len(group) * (0.1 if group[0].role == "pressable" else 1)
 
 
-def _cards_of(links: list[Link], outline: Outline, dates: Dates) -> list[Card]:
+def _cards_of(links: list[Link], titles: list[int], outline: Outline, dates: Dates) -> list[Card]:
     seeds: list[tuple[Node, Link]] = []
     for link in links:
         if seeds and seeds[-1][0].holds(link.node):
@@ -105,12 +125,14 @@ def _cards_of(links: list[Link], outline: Outline, dates: Dates) -> list[Card]:
     cards = []
     for position, (node, link) in enumerate(seeds):
         others = [other for other, _ in seeds[max(0, position - 1) : position + 2] if other is not node]
-        box = _widest(node, others, outline)
+        box = _widest(node, others, titles, outline)
         cards.append(Card(box, link.role, box.start, box.end, link))
     _spread_flat(cards, outline, dates)
     for card in cards:
         if dated := dates.first(card.start, card.end):
-            card.date_index, card.published = dated
+            card.date_index, moment = dated
+            # An archive that shows only "03-14" may mean any year.
+            card.published = moment if moment.precision != "day" or _NAMES_YEAR.search(moment.raw) else None
         card.title = _title(card, outline)
     return cards
 
@@ -122,18 +144,21 @@ def _row_of_files(link: Link, group: list[Link], outline: Outline) -> Node:
         if node.tag in ("tr", "li") or (is_unnamed and outline.plain_size(node.start, node.end) >= _SHORTEST_TITLE):
             first, beyond = (bisect_left(group, at, key=lambda x: x.node.order) for at in (node.order, node.last + 1))
             is_page = outline.headline and node.holds(outline.headline)
-            return node if beyond - first <= _MOST_FILES_IN_ROW and not is_page else link.node
+            return node if beyond - first <= _MOST_LINKS_IN_ROW and not is_page else link.node
     return link.node
 
 
-def _widest(node: Node, others: list[Node], outline: Outline) -> Node:
-    """The largest box round a link that holds neither its neighbours nor the page's headline."""
+def _widest(node: Node, others: list[Node], titles: list[int], outline: Outline) -> Node:
+    """The largest box round a link that holds no neighbour, no list of its own and not the page's headline."""
     barriers = [*others, *([outline.headline] if outline.headline else [])]
     lineage = node.lineage(_DEEPEST_CARD)
     if not others:  # nothing marks where a lone card ends, apart from its tag
         lineage = lineage[: next((n + 1 for n, box in enumerate(lineage) if box.tag in ("article", "li", "tr")), 3)]
     for box in lineage[1:]:
         if box.tag in ("body", "main") or any(map(box.holds, barriers)):
+            break
+        is_mostly_links = outline.size(box.start, box.end) > 2 * outline.plain_size(box.start, box.end)
+        if is_mostly_links and bisect_left(titles, box.last + 1) - bisect_left(titles, box.order) > 3:
             break
         node = box
     return node
@@ -155,7 +180,7 @@ def _spread_flat(cards: list[Card], outline: Outline, dates: Dates) -> None:
 def _title(card: Card, outline: Outline) -> str:
     assert card.link
     node = card.link.node
-    inside = outline.within(card.node)[:60]
+    inside = outline.within(card.node, 60)
     is_named = not GENERIC_LABEL.fullmatch(card.link.label) and not MORE.fullmatch(card.link.label)
     is_named = is_named and not (card.date_index == node.start and node.end - node.start == 1)
     if is_named and (node.heading or not node.children):
@@ -181,16 +206,18 @@ def _is_listing(cards: list[Card], outline: Outline, alone_will_do: bool) -> boo
     first = cards[0]
     assert first.link
     if len(cards) == 1:
-        is_entry = _is_heading(first.link.node) or first.published or first.node.tag == "li"
-        return bool(alone_will_do and is_entry and weight(first.title) >= _SHORTEST_TITLE)
+        is_entry = _is_heading(first.link.node) or first.date_index is not None or first.node.tag == "li"
+        stands_for_page = not outline.headline and _is_heading(first.link.node)  # a list's last page, with one post
+        return bool((alone_will_do or stands_for_page) and is_entry and weight(first.title) >= _SHORTEST_TITLE)
     if first.role == "pressable":
         return len(cards) > 2 and len({card.title for card in cards}) > 2
-    if first.role != "page" or len(cards) >= _LONG_INDEX or _is_heading(first.link.node):
+    if first.role != "page" or len(cards) >= _LONG_INDEX:
         return True
     return 2 * sum(
         weight(card.title) >= _SHORTEST_TITLE
-        or bool(card.published)
-        or any(below.tag == "img" for below in outline.within(card.node)[:10])
+        or card.date_index is not None
+        or (_is_heading(first.link.node) and outline.plain_size(card.start, card.end) > _LONG_TITLE)
+        or any(below.tag == "img" for below in outline.within(card.node, 10))
         for card in cards
     ) > len(cards)
 
@@ -201,38 +228,3 @@ def _attach_files(cards: list[Card], files: list[Link]) -> None:
             bisect_left(files, at, key=lambda x: x.node.order) for at in (card.node.order, card.node.last + 1)
         )
         card.files = files[first:beyond]
-
-
-def _flashes(outline: Outline, dates: Dates, claimed: bytearray) -> list[Card]:
-    """Runs of boxes that each hold a time and a piece of news, and lead nowhere."""
-    groups: dict[int, list[Card]] = {}
-    covered = -1
-    for node in outline.nodes:
-        if node.order <= covered or node.furniture or node.block is not node or not 2 <= node.end - node.start <= 24:
-            continue
-        if not node.parent or len(node.parent.children) < 2 or (outline.headline and node.holds(outline.headline)):
-            continue
-        if outline.plain_size(node.start, node.end) < 35 or _overlaps(node, claimed):
-            continue
-        stamps = [n for n in range(node.start, node.end) if CLOCK.fullmatch(outline.texts[n]) or dates.at(n)]
-        if stamps and stamps[-1] - stamps[0] <= 1 and (stamps[0] - node.start < 2 or node.end - stamps[-1] < 3):
-            if max(weight(text) for text in outline.texts[node.start : node.end]) >= 25:
-                groups.setdefault(node.path, []).append(Card(node, "flash", node.start, node.end, date_index=stamps[0]))
-                covered = node.last
-    flashes = max(groups.values(), key=len, default=[])
-    if len(flashes) < 3:
-        return []
-    _date_flashes(flashes, outline, dates)
-    return flashes
-
-
-def _date_flashes(flashes: list[Card], outline: Outline, dates: Dates) -> None:
-    """A flash that shows only the time of day takes its day from the heading above it."""
-    day, read_to = "", max(0, flashes[0].start - 3)
-    for card in flashes:
-        assert card.date_index is not None
-        for index in range(max(read_to, card.start - 3), card.start):
-            day = heading.raw if (heading := dates.at(index)) and heading.precision == "day" else day
-        stamp, read_to = outline.texts[card.date_index], card.end
-        is_bare = CLOCK.fullmatch(stamp) and not outline.owners[card.date_index].element.get("datetime")
-        card.published = dates.parse(f"{day} {stamp}".strip()) if is_bare else dates.at(card.date_index)

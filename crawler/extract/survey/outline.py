@@ -8,6 +8,7 @@ from lxml import etree
 
 from crawler.extract.page import CLICKABLE, HIDDEN, Element, Page
 from crawler.extract.survey.words import RELATED
+from crawler.urls import resolve, url_key
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "head", "textarea", "datalist"})
@@ -18,18 +19,23 @@ _FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "header", "dialog", "sele
 _FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "dialog", "search", "tablist"})
 _FURNITURE_NAME = re.compile(
     r"(?!(?:has|with|no|is|tag|category|layout|content|template|elementor)[-_])(?:\S*[-_])?"
-    r"(?:(?:main|top|sub|side|site|left|right)?(?:nav|navbar|navigation|menu)|side(?:bar)?|foot(?:er)?|masthead|topbar"
+    r"(?:(?:main|top|sub|side|site|left|right)?(?:nav|navbar|navigation|menu)|a?side(?:bar)?|foot(?:er)?|masthead|topbar"
     r"|breadcrumbs?|crumbs?|related\w*|recommend\w*|comments?|commentlist|cookies?|consent|share|social|newsletter"
     r"|popular|trending|tagcloud|blogroll|calendar|copyright|pagination|pager|tabs)(?:[-_]\S*)?|(?:site-|page_)?header"
 )
 _PRESS_ATTRIBUTES = frozenset({CLICKABLE, "onclick", "data-href", "data-url", "data-link"})
 _WIDE = re.compile(r"[\u2e80-\u9fff\uac00-\ud7af]+")
 _LONGEST_LABEL = 60
+_LONGEST_BLURB = 1000  # of the text that a real sidebar holds
 
 
 def weight(text: str) -> int:
     """Length in Latin letters' worth of meaning."""
     return len(text) if text.isascii() else len(text) + 2 * sum(map(len, _WIDE.findall(text)))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text[:300].casefold())
 
 
 @dataclass(slots=True, eq=False)
@@ -71,6 +77,7 @@ def _names_furniture(names: str) -> bool:
 
 class Outline:
     def __init__(self, page: Page, title: str | None) -> None:
+        self._page = page
         self.nodes: list[Node] = []
         self.texts: list[str] = []
         self.owners: list[Node] = []  # the node that each text is directly in
@@ -91,8 +98,9 @@ class Outline:
         """A node's text, or the beginning of it."""
         return " ".join(self.texts[node.start : min(node.end, node.start + 30)])
 
-    def within(self, node: Node) -> list[Node]:
-        return self.nodes[node.order : node.last + 1]
+    def within(self, node: Node, most: int = 200) -> list[Node]:
+        """A node and the first of its descendants."""
+        return self.nodes[node.order : min(node.last + 1, node.order + most)]
 
     def _walk(self, tree: Element) -> None:
         node: Node | None = None
@@ -136,38 +144,42 @@ class Outline:
 
     def _find_headline(self, title: str | None) -> Node | None:
         """The heading of the page itself, as opposed to the site's name or the title of something listed."""
+        wanted, announced = (title or "").casefold(), self.document_title[:300].casefold()
 
-        def rank(node: Node) -> tuple[bool, bool, int]:
+        def rank(node: Node) -> tuple[int, bool, int]:
             text = self.label(node).casefold()
-            echoed = text == (title or "").casefold() or self.document_title.casefold().startswith(text)
-            return echoed and (node.tag == "h1" or weight(text) > 15), node.tag == "h1", -node.order
+            is_echoed = (text == wanted or text in announced) and (node.tag == "h1" or weight(text) > 12)
+            return is_echoed * (weight(text) + 1000 * (text == wanted)), node.tag == "h1", -node.order
 
-        def leads_away(node: Node) -> bool:
-            return not self.plain_size(node.start, node.end) and self.label(node) not in self.document_title[:200]
-
-        headings = [node for node in self.nodes if node.tag in HEADINGS and node.end > node.start]
-        best = max((node for node in headings if not leads_away(node)), key=rank, default=None)
+        headings = (node for node in self.nodes if node.tag in HEADINGS and node.end > node.start)
+        best = max((node for node in headings if not self._leads_away(node)), key=rank, default=None)
         if best and rank(best)[0]:
             return best
-        opening = self.document_title[:300]
         for text, owner in zip(self.texts, self.owners, strict=True):
-            if (
-                opening.startswith(text)
-                and not owner.anchor
-                and weight(text) > 20
-                and weight(text) * 2 > weight(opening)
-            ):
+            if owner.anchor or len(text) > len(announced) + len(wanted) or owner.end - owner.start > 3:
+                continue
+            is_most_of_title = announced.startswith(text.casefold()) and weight(text) * 2.5 > weight(announced)
+            if (is_most_of_title or text == title) and weight(text) > 12:
                 return owner
         return best if best and best.tag == "h1" else None
 
+    def _leads_away(self, heading: Node) -> bool:
+        anchor = self.owners[heading.start].anchor
+        if not anchor or self.plain_size(heading.start, heading.end):
+            return False
+        target = resolve(self._page.base_url, anchor.element.get("href"))
+        if not target or url_key(target) == url_key(self._page.url):
+            return False
+        is_home = target.count("/") == 3 and target.endswith("/")
+        # An article may link its headline to another of its own addresses.
+        return is_home or _letters(self.label(heading))[:25] not in _letters(self.document_title)
+
     def _mark_furniture(self) -> None:
         mains = [node for node in self.nodes if node.tag == "main" or node.element.get("role") == "main"]
-        main = max(mains, key=lambda node: node.end - node.start, default=None)
-        if main and self.headline and not main.holds(self.headline) and self._overshadows(main):
-            main = None
+        main = mains[0] if mains and all(map(mains[0].holds, mains)) and not self._overshadows(mains[0]) else None
         related = self._related_boxes()
         for node in self.nodes:
-            if main and node.holds(main):
+            if any(map(node.holds, mains[:5])):
                 continue
             node.furniture = (
                 bool(node.parent and node.parent.furniture)
@@ -177,9 +189,11 @@ class Outline:
             )
 
     def _overshadows(self, main: Node) -> bool:
-        """Some templates put `main` round a teaser box, and the article outside it."""
+        """Some templates put `main` round the headline or a teaser box, and the article outside it."""
+        inside = self.size(main.start, main.end)
         outside = self.plain_size(0, len(self.texts)) - self.plain_size(main.start, main.end)
-        return outside > max(1500, self.plain_size(main.start, main.end))
+        is_streamed = main.element.find(".//template") is not None  # React sends what belongs here further down
+        return (inside > 0 or is_streamed) and outside > max(_LONGEST_BLURB, 5 * inside)
 
     def _is_masthead(self, node: Node, main: Node) -> bool:
         """The headline and its byline may come just before `main`."""
@@ -194,6 +208,8 @@ class Outline:
         if node.tag in ("html", "body", "article") or (self.headline and node.holds(self.headline)):
             return False
         if node.tag in ("header", "footer") and any(above.tag in ("article", "li", "a") for above in node.lineage(3)):
+            return False
+        if node.tag == "aside" and ("featured" in node.names or self._is_most_of_page(node)):
             return False
         if node.tag in _FURNITURE_TAGS or element.get("role") in _FURNITURE_ROLES:
             return node.tag != "header" or not self._is_card_header(node)
@@ -212,10 +228,10 @@ class Outline:
 
     def _is_most_of_page(self, node: Node) -> bool:
         """A wrapper may be named after the sidebar that it makes room for."""
-        total = len(self.texts)
-        return self.size(node.start, node.end) > 0.6 * self.size(0, total) and (
-            self.plain_size(node.start, node.end) > 0.6 * self.plain_size(0, total)
-        )
+        total, plain = len(self.texts), self.plain_size(node.start, node.end)
+        if plain * 2 > self.plain_size(0, total) and plain > _LONGEST_BLURB:
+            return True
+        return self.size(node.start, node.end) > 0.6 * self.size(0, total) and plain >= 0.6 * self.plain_size(0, total)
 
     def _related_boxes(self) -> set[Node]:
         """What stands under a heading such as "Related stories"."""

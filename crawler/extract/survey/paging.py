@@ -39,13 +39,21 @@ def find_paging(page: Page, outline: Outline, links: list[Link]) -> Paging:
         if "next" in element.get("rel", "").lower().split() and (url := resolve(page.base_url, element.get("href", "")))
     ]
     before, after = _numbered(outline, near)
-    worded = [link for link in near if _says_next(link.node, link.label)]
-    worded.sort(key=lambda link: not NEXT.fullmatch(link.label))  # a bare » may mean the last page
+    forward = [link for link in near if _says_next(link.node, link.label) or _loads_more(link)]
+    worded = [link.url for link in forward if not NEXT_ARROW.fullmatch(link.label)]
+    arrows = [link.url for link in forward]  # after the numbers, since a bare » may mean the last page
     last = [link.url for link in near if LAST.fullmatch(link.label)]
-    further = distinct([*declared, *(link.url for link in worded), *after, *last], [page.url, *before])
+    if before or after or PAGED_ADDRESS.search(page.url):  # documentation themes declare the next chapter here
+        declared = [url for url in declared if url in after or PAGED_ADDRESS.search(url)]
+    further = distinct([*declared, *worded, *after, *arrows, *last], [page.url, *before])
     earlier = distinct([*before, *(link.url for link in near if EARLIER.fullmatch(link.label))], further)
     is_paged = bool(before or after) or any(PAGED_ADDRESS.search(url) for url in (page.url, *further, *earlier))
     return Paging(further, earlier, set(map(url_key, further + earlier)), is_paged)
+
+
+def _loads_more(link: Link) -> bool:
+    """Judged by its address too, because "More" also leads from a home page to a section."""
+    return bool(MORE.fullmatch(link.label) and PAGED_ADDRESS.search(link.url) and "/list" not in link.url)
 
 
 def _says_next(node: Node, label: str) -> bool:

@@ -1,0 +1,1 @@
+export { default, getServerSideProps } from "./page/[page]";
