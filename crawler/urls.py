@@ -10,6 +10,8 @@ _TRACKING = re.compile(
     r"|_hsenc|_hsmi|mkt_tok|pk_(campaign|kwd|source|medium)|mtm_\w+|wt_mc|wt_zmc|ref_src)(=|$)",
     re.IGNORECASE,
 )
+_ROUTE = re.compile(r"[/!]+[^/!]|[\w-]+/\w")  # "#/post/1", "#!post" or "#post/1"
+_BEFORE_HOST = re.compile(r"\A[^/]*//(?:[^/]*@)?(?:www\.)?")
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/?#]*", re.IGNORECASE)
 
 
@@ -27,16 +29,17 @@ def clean_url(url: str) -> str:
     rest, _, fragment = url.partition("#")
     path, _, query = rest.partition("?")
     query = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
-    is_route = fragment.startswith(("/", "!")) and fragment.strip("/!") != ""
+    is_route = _ROUTE.match(fragment)
     return _SESSION_IN_PATH.sub("", path) + (f"?{query}" if query else "") + (f"#{fragment}" if is_route else "")
 
 
 def url_key(url: str) -> str:
     """A cautious identity: scheme, `www` and the order of parameters do not count; case and slashes do."""
     rest, mark, fragment = clean_url(url).partition("#")
-    path, _, query = rest.partition("://")[2].removeprefix("www.").partition("?")
+    address, _, query = rest.partition("?")
+    host, _, path = _BEFORE_HOST.sub("", address).partition("/")
     ordered = "&".join(sorted(query.split("&"), key=lambda pair: pair.partition("=")[0]))
-    return path + (f"?{ordered}" if ordered else "") + mark + fragment
+    return f"{host}/{path}" + (f"?{ordered}" if ordered else "") + mark + fragment
 
 
 def origin_of(url: str) -> str:

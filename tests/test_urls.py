@@ -31,7 +31,14 @@ def test_links_resolve_as_in_a_browser(link, expected):
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [("/a", "/a/"), ("/a", "/A"), ("/?a=1&a=2", "/?a=2&a=1"), ("/#/post/1", "/#/post/2"), ("/#!post", "/")],
+    [
+        ("/a", "/a/"),
+        ("/a", "/A"),
+        ("/?a=1&a=2", "/?a=2&a=1"),
+        ("/#/post/1", "/#/post/2"),
+        ("/#!post", "/"),
+        ("/#post/1", "/#post/2"),
+    ],
 )
 def test_pages_that_may_differ_are_kept_apart(first, second):
     assert url_key(resolve(BASE, first)) != url_key(resolve(BASE, second))

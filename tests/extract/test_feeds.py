@@ -20,7 +20,8 @@ def json_feed(data):
 
 def test_rss():
     entry = rss(
-        "<title>港口 &amp; quay</title><link>/s/1</link><dc:creator>Ada Quill</dc:creator><description>Short</description>"
+        "<title>港口 &amp; quay</title><link>/s/1</link>"
+        "<dc:creator>Ada Quill</dc:creator><description>Short</description>"
         "<pubDate>Tue, 03 Nov 2026 10:00:00 +0800</pubDate><content:encoded><![CDATA[<p>A & B</p>]]></content:encoded>"
         '<enclosure url="a.pdf" type="application/pdf"/>'
     )

@@ -23,6 +23,7 @@ _ESCAPE = re.compile(r"\\(?:u\{([\da-fA-F]{1,5})\}|u([\da-fA-F]{4})|x([\da-fA-F]
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": "", "\r\n": ""}
 _CONSTANTS = {"true": True, "false": False}
 _VALUE_ENDS = frozenset({",", ";", ")", "]", "}", ""})
+_BEFORE_REGEX = frozenset([*"(,=:!&|?[;{", "return", "=>"])  # where a slash cannot be a division
 _JSON_ATTEMPTS = 8  # each miss costs a pass over the text
 
 
@@ -169,7 +170,7 @@ class Reader:
             if self.kind == "end":
                 raise NotLiteral
             depth += (self.token in ("(", "[", "{")) - (self.token in (")", "]", "}"))
-            if self.token == "/" and previous in "(,=:!&|?" and (body := _REGEX_BODY.match(self.text, self.end)):
+            if self.token == "/" and previous in _BEFORE_REGEX and (body := _REGEX_BODY.match(self.text, self.end)):
                 self.end = body.end()
             previous = self.advance()
 

@@ -44,7 +44,8 @@ def find_cards(outline: Outline, links: list[Link], dates: Dates, expects_list: 
     titled = {link.key: link.node.order for link in candidates if weight(link.label) >= _LONG_TITLE}
     titles = sorted(titled.values())
     cards: list[Card] = []
-    claimed, listed = bytearray(len(outline.nodes)), set()
+    claimed = bytearray(len(outline.nodes))
+    listed: set[str] = set()
     for group in sorted(groups.values(), key=_prominence, reverse=True):
         members = [link for link in group if not claimed[link.node.order] and link.key not in listed]
         found = [card for card in _cards_of(members, titles, outline, dates) if not _overlaps(card.node, claimed)]
