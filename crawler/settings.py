@@ -1,15 +1,25 @@
 """Options, from the command line, `CRAWL_*` variables and `crawl.toml`, in that order."""
 
-from datetime import datetime
+import re
+import tomllib
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+import orjson
+from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from crawler.errors import UsageError
+
+SETTINGS_FILE = Path("crawl.toml")
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="CRAWL_", use_attribute_docstrings=True)
+    model_config = SettingsConfigDict(env_prefix="CRAWL_", env_ignore_empty=True, use_attribute_docstrings=True)
 
     data: Path = Path("crawl-data")
     """Folder that holds the database and files."""
@@ -18,7 +28,7 @@ class Settings(BaseSettings):
     files: str | None = None
     """Where files go instead of the data folder, such as `s3://bucket/prefix`."""
 
-    max_rate: float = Field(default=20, ge=0)
+    max_rate: float = Field(default=20, ge=0, allow_inf_nan=False)
     """Requests a second to one host; 0 lifts the cap."""
     max_pages: int | None = Field(default=None, ge=1)
     """Stop after this many articles."""
@@ -28,9 +38,9 @@ class Settings(BaseSettings):
     """Check every page again."""
     render: Literal["auto", "always", "never"] = "auto"
     """When to use the browser."""
-    include: list[str] = []
+    include: Annotated[list[str], NoDecode] = []
     """Also follow pages whose URL matches one of these patterns."""
-    exclude: list[str] = []
+    exclude: Annotated[list[str], NoDecode] = []
     """Skip pages and files whose URL matches one of these patterns."""
     proxy: str | None = None
     """Proxy URL, for the browser and plain requests alike."""
@@ -47,3 +57,87 @@ class Settings(BaseSettings):
     """Pictures with fewer pixels than this are left out as icons."""
     max_file_mb: int = Field(default=500, ge=1)
     """Largest picture or attachment to download."""
+
+    @field_validator("data", "browser")
+    @classmethod
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser()
+
+    @field_validator("include", "exclude", mode="before")
+    @classmethod
+    def _patterns(cls, value: object) -> object:
+        """One pattern needs no brackets."""
+        if isinstance(value, str):
+            value = orjson.loads(value) if value.startswith('["') else [value]
+        return [pattern for pattern in value if pattern != ""] if isinstance(value, list) else value
+
+    @field_validator("since", mode="before")
+    @classmethod
+    def _date(cls, value: object) -> object:
+        return parse_date(value) if isinstance(value, str) else value
+
+    @field_validator("zone")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        try:
+            return name and ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"there is no such time zone{suggestion(name or '', available_timezones())}") from None
+
+    @model_validator(mode="after")
+    def _since_has_zone(self) -> Self:
+        if self.since and not self.since.tzinfo:
+            self.since = self.since.replace(tzinfo=ZoneInfo(self.zone) if self.zone else UTC)
+        return self
+
+
+def load_settings(**options: Any) -> Settings:
+    """Options that are None were not given. A mistake raises UsageError, which says where it is."""
+    given = {name: value for name, value in options.items() if value is not None}
+    from_file = _read_file()
+    for where, names in ((f"{SETTINGS_FILE}: ", from_file), ("", given)):
+        if unknown := [name for name in names if name not in Settings.model_fields]:
+            raise UsageError(
+                f"{where}there is no setting {unknown[0]!r}{suggestion(unknown[0], Settings.model_fields)}"
+            )
+    from_variables = EnvSettingsSource(Settings)()
+    try:
+        return Settings(**from_file | from_variables | given)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        name = str(error["loc"][0])
+        place = f"CRAWL_{name.upper()}" if name in from_variables else f"{SETTINGS_FILE}: {name}"
+        place = f"--{name.replace('_', '-')}" if name in given else place
+        problem = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        if error["type"] == "literal_error":
+            problem += suggestion(str(error["input"]), re.findall(r"'(\w+)'", problem))
+        raise UsageError(f"{place}: {problem.rstrip('.')}{'' if problem.endswith('?') else '.'}") from None
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The end of a sentence about a word that is not among the choices."""
+    nearest = get_close_matches(word, list(choices), n=1, cutoff=0.5)
+    return f"; did you mean {nearest[0]!r}?" if nearest else "."
+
+
+def parse_date(text: str) -> datetime:
+    """An ISO date or time, a year, a month, or so many days ago, as in `7d`."""
+    text = text.strip()
+    try:
+        if days := re.fullmatch(r"(\d{1,5}) ?d(ays?)?", text):
+            return datetime.combine(date.today() - timedelta(days=int(days[1])), time())
+        if parts := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?))?(?:[-/.](\d\d?))?", text):
+            return datetime(int(parts[1]), int(parts[2] or 1), int(parts[3] or 1))
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date such as 2026-11-30, or a number of days such as 7d") from None
+
+
+def _read_file() -> dict[str, Any]:
+    try:
+        table = tomllib.loads(SETTINGS_FILE.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise UsageError(f"{SETTINGS_FILE} cannot be read: {error}.") from None
+    return {name.lower().replace("-", "_"): value for name, value in table.items()}

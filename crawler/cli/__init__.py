@@ -1,0 +1,30 @@
+"""The `crawl` command. Command modules import what they need inside each command, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from crawler.cli import archive, crawling
+from crawler.cli.terminal import say
+from crawler.errors import CrawlError, ExitCode
+
+app = typer.Typer(
+    help="Archive the articles, pictures and PDFs of JavaScript-heavy sites. To try it: crawl site demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+app.add_typer(crawling.commands)
+app.add_typer(archive.commands)
+
+
+def main() -> None:
+    try:
+        app(prog_name="crawl")
+    except CrawlError as error:
+        say(f"Error: {error}")
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(ExitCode.INTERRUPTED)

@@ -1,0 +1,57 @@
+"""Commands that crawl."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crawler.cli.options import CRAWL, with_settings
+
+if TYPE_CHECKING:
+    from crawler.engine.run import Watch
+    from crawler.settings import Settings
+
+commands = typer.Typer()
+
+
+@commands.command()
+@with_settings(*CRAWL)
+def url(
+    settings: "Settings",
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="A home page, a list, an article or a feed.")],
+) -> None:
+    """Crawl any site, with no adapter."""
+    from crawler.cli.running import run_crawl
+    from crawler.engine.session import crawl_sources
+    from crawler.engine.sources import for_urls
+
+    sources = for_urls(urls)
+    run_crawl(settings, lambda watch: crawl_sources(settings, sources, watch))
+
+
+@commands.command()
+@with_settings(*CRAWL)
+def site(
+    settings: "Settings",
+    name: Annotated[str, typer.Argument(metavar="NAME", help="An adapter, as `crawl sites` lists them.")],
+    url: Annotated[str | None, typer.Argument(metavar="[URL]", help="Where to start, if not its own address.")] = None,
+) -> None:
+    """Crawl a site with its adapter."""
+    from crawler.api import named_source
+    from crawler.cli.running import run_crawl
+    from crawler.engine.session import crawl_sources
+
+    async def crawl(watch: "Watch") -> None:
+        async with named_source(name, url) as source:
+            await crawl_sources(settings, [source], watch)
+
+    run_crawl(settings, crawl)
+
+
+@commands.command()
+def sites() -> None:
+    """List the adapters."""
+    from crawler.adapters.registry import all_adapters
+    from crawler.cli.terminal import show, table
+
+    rows = [[adapter.name, adapter.url or "", adapter.description] for adapter in all_adapters()]
+    show(table([["NAME", "URL", "DESCRIPTION"], *rows]))

@@ -1,0 +1,223 @@
+"""Seeing to a record's files: download, check, store, and write the outcome into the record."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from crawler.channels.document import identify
+from crawler.engine import jobs
+from crawler.engine.downloads import (
+    download,
+    download_keys,
+    kind_of,
+    name_in_url,
+    requests_for,
+    shown_url,
+    without_referer,
+)
+from crawler.engine.pool import WorkerLost
+from crawler.engine.scope import Scope
+from crawler.engine.services import Services
+from crawler.errors import Blocked, FetchError
+from crawler.fetch.headers import download_name
+from crawler.model import Asset, Attachment, Image, Record, Request, Response
+from crawler.store import media
+from crawler.store.files import file_path
+from crawler.store.results import PASSED_OVER, UNFINISHED, Entry, Fetched, Outcome, Result, StoredFile
+
+_PDF_SECONDS = 300
+_PICTURES_AT_ONCE = 12
+_PROMISED_FILE = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".zip", ".rar", ".csv")
+
+
+@dataclass(slots=True)
+class _Wanted:
+    """One asset on its way."""
+
+    asset: Asset
+    keys: list[str]
+    fetched: Fetched
+    requests: Iterator[Request]
+    earlier: Fetched | None = None
+    request: Request | None = None
+
+    def fail(self, outcome: str, detail: str) -> None:
+        """The first cause is the one that counts, unless a later one leaves hope."""
+        if not self.fetched.detail or outcome in UNFINISHED:
+            self.fetched.outcome, self.fetched.detail = outcome, detail
+
+    def succeed(self, file: StoredFile) -> None:
+        self.fetched.outcome, self.fetched.detail, self.fetched.file = Outcome.STORED, None, file
+
+
+class FileWork:
+    """The files of one record. What is to be committed about them goes into `result`."""
+
+    def __init__(self, services: Services, scope: Scope, record: Record, page_url: str, result: Result) -> None:
+        self.services, self.scope, self.record, self.page_url, self.result = services, scope, record, page_url, result
+        self.signature: bytes | None = None
+
+    async def run(self) -> Entry:
+        wanted = await self._wanted()
+        needed = [item for item in wanted if not self._is_settled(item)]
+        pictures = [item for item in needed if isinstance(item.asset, Image)]
+        async with asyncio.TaskGroup() as group:
+            for item in needed:
+                if isinstance(item.asset, Attachment):
+                    group.create_task(self._document(item))
+            for start in range(0, max(len(pictures), 1), _PICTURES_AT_ONCE):
+                await self._pictures(pictures[start : start + _PICTURES_AT_ONCE])
+        for item in needed:
+            if item.fetched.outcome != Outcome.STORED and item.earlier and item.earlier.file:
+                item.fetched = item.earlier  # a failed second look takes nothing away
+            else:
+                self.result.fetched += [
+                    replace(item.fetched, key=key) for key in item.keys[: 2 if item.fetched.file else 1]
+                ]
+        return self._entry(wanted)
+
+    async def _wanted(self) -> list[_Wanted]:
+        wanted, seen = [], set()
+        for position, asset in enumerate((*self.record.images, *self.record.attachments)):
+            keys, kind = download_keys(asset, self.record, position), kind_of(asset)
+            if (keys[0], kind) not in seen or asset.download:
+                seen.add((keys[0], kind))
+                fetched = Fetched(keys[0], shown_url(asset.source_url), kind, self.record.url, Outcome.FAILED)
+                wanted.append(_Wanted(asset, keys, fetched, requests_for(asset, self.page_url)))
+        if wanted:
+            known = await self.services.archive.earlier_downloads([key for item in wanted for key in item.keys])
+            for item in wanted:
+                found = (known[key] for key in item.keys if key in known)
+                item.earlier = next((earlier for earlier in found if earlier.kind == item.fetched.kind), None)
+        return wanted
+
+    def _is_settled(self, item: _Wanted) -> bool:
+        if pattern := self.scope.excluding(item.asset.source_url):
+            item.fail(Outcome.EXCLUDED, f"It matches --exclude {pattern}.")
+            if not item.earlier:
+                self.result.fetched.append(item.fetched)
+            return True
+        earlier, settings = item.earlier, self.services.settings
+        if not earlier or settings.full or (item.asset.download and item.asset.download.body):
+            return False
+        if earlier.file or (earlier.pixels or 0) < settings.min_image_pixels:
+            item.fetched = earlier
+        return item.fetched is earlier
+
+    async def _next_response(self, item: _Wanted) -> Response | None:
+        """Try the remaining ways of asking until one is answered."""
+        while request := next(item.requests, None):
+            item.request = request
+            try:
+                return await download(self.services.fetcher, item.asset, request)
+            except FetchError as error:
+                item.fail(error.outcome, str(error))
+                if isinstance(error, Blocked):
+                    self._try_without_referer(item)
+                elif not error.final:
+                    break  # wait for the real thing rather than settle for a smaller copy
+        return None
+
+    def _try_without_referer(self, item: _Wanted) -> None:
+        """Some picture hosts refuse a foreign Referer, as others refuse to do without one."""
+        request = item.request
+        if isinstance(item.asset, Image) and request and "referer" in request.headers:
+            item.requests = iter([without_referer(request), *item.requests])
+
+    async def _pictures(self, items: list[_Wanted]) -> None:
+        while items or self.signature is None:
+            responses = await asyncio.gather(*map(self._next_response, items))
+            arrived = [(item, response.body) for item, response in zip(items, responses, strict=True) if response]
+            verdicts = await self._examine([body for _, body in arrived])
+            items = []
+            for (item, body), verdict in zip(arrived, verdicts, strict=True):
+                if isinstance(verdict, StoredFile):
+                    await self._keep_picture(item, verdict, body)
+                else:
+                    item.fail(verdict.outcome, verdict.detail)
+                    if verdict.outcome == Outcome.NOT_AN_IMAGE:
+                        self._try_without_referer(item)
+                    items.append(item)
+
+    async def _examine(self, bodies: list[bytes]) -> list[StoredFile | jobs.Rejected]:
+        text = self.record.text if self.signature is None else ""
+        self.signature = self.signature or b""
+        if not bodies and not text:
+            return []
+        try:
+            verdicts, signature = await self.services.pool.run(jobs.examine, bodies, text)
+        except WorkerLost as error:
+            if len(bodies) <= 1:
+                return [jobs.Rejected(Outcome.FAILED, str(error))] * len(bodies)
+            return [verdict for body in bodies for verdict in await self._examine([body])]  # find the culprit
+        self.signature = self.signature or signature
+        return verdicts
+
+    async def _keep_picture(self, item: _Wanted, file: StoredFile, body: bytes) -> None:
+        pixels = (file.width or 0) * (file.height or 0)
+        if pixels < self.services.settings.min_image_pixels:
+            item.fetched.outcome, item.fetched.pixels = Outcome.SKIPPED, pixels
+            item.fetched.detail = f"At {file.width} by {file.height} pixels, it is taken for an icon."
+        else:
+            await self._store(file, body)
+            item.succeed(file)
+
+    async def _document(self, item: _Wanted) -> None:
+        assert isinstance(item.asset, Attachment)
+        async with self.services.document_slots:
+            while response := await self._next_response(item):
+                given = item.asset.download and item.asset.download.filename
+                served = download_name(response) if "content-disposition" in response.headers else None
+                name = served or given or item.asset.filename or name_in_url(response.url)
+                if file := await self._identified(response.body, name):
+                    item.fetched.filename = name
+                    item.succeed(file)
+                    return
+                item.fail(Outcome.NOT_A_DOCUMENT, "A web page was served in place of the file.")
+        promised = item.asset.download or (name_in_url(item.asset.source_url) or "").lower().endswith(_PROMISED_FILE)
+        if item.fetched.outcome == Outcome.NOT_A_DOCUMENT and not promised:
+            item.fetched.outcome, item.fetched.detail = Outcome.SKIPPED, "The link leads to a web page, not a file."
+
+    async def _identified(self, body: bytes, name: str | None) -> StoredFile | None:
+        if not (kind := identify(body, name)):
+            return None
+        digest = sha256(body).hexdigest()
+        if known := (await self.services.archive.read(media.known_files, [digest])).get(digest):
+            await self.services.archive.files.put(known.path, body)  # mends a file that was lost
+            return known
+        file = StoredFile(digest, file_path(digest, kind.extension), kind.mime_type, len(body))
+        if kind.extension == "pdf":
+            try:
+                reading = await self.services.pool.run(jobs.read_document, body, False, seconds=_PDF_SECONDS)
+            except WorkerLost as error:
+                reading = jobs.Reading({"status": "damaged", "problem": str(error)}, False, [])
+            file.content, file.needs_ocr = reading.content, reading.needs_ocr
+            for picture, data in reading.pictures:
+                await self._store(picture, data)
+        await self._store(file, body)
+        return file
+
+    async def _store(self, file: StoredFile, body: bytes) -> None:
+        await self.services.archive.files.put(file.path, body)
+        self.result.files.append(file)
+
+    def _entry(self, wanted: list[_Wanted]) -> Entry:
+        record, kept, hashes = self.record, [], set()
+        unfinished = None if record.complete else "Part of the page's data did not load."
+        for item in wanted:
+            asset, fetched = item.asset, item.fetched
+            asset.source_url = shown_url(asset.source_url)
+            if fetched.file and (fetched.kind, fetched.file.sha256) not in hashes:
+                hashes.add((fetched.kind, fetched.file.sha256))
+                kept.append(asset := jobs.fill(asset, fetched.file))
+                if isinstance(asset, Attachment):
+                    asset.filename = fetched.filename or asset.filename
+            elif not fetched.file and fetched.outcome not in PASSED_OVER:
+                asset.status, record.complete = str(fetched.outcome), False
+                kept.append(asset)
+                if fetched.outcome in UNFINISHED:
+                    unfinished = f"{asset.source_url} is missing: {fetched.detail}"
+        record.images = [asset for asset in kept if isinstance(asset, Image)]
+        record.attachments = [asset for asset in kept if isinstance(asset, Attachment)]
+        return Entry(record, self.signature, unfinished)

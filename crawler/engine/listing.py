@@ -1,0 +1,88 @@
+"""One pass over a list: when to stop, and whether the pass was complete."""
+
+from crawler.engine.scope import Scope
+from crawler.model import Harvest, Json
+from crawler.store.values import digest
+
+MAX_PAGES = 50_000
+_STALE_PAGES = 3  # in a row with nothing new: the site ignores the page number, or answers past the end
+_KNOWN_PAGES = 2  # in a row, because one may hold nothing but pinned posts
+_MARKED_PAGES = 5
+_MARKED_ENTRIES = 300
+
+
+class ListPass:
+    """The watermark is the top of the list as the last complete pass saw it, with the count that it reached.
+
+    It belongs to this one list, so what feeds and sitemaps have shown cannot make a page look known.
+    """
+
+    def __init__(self, watermark: Json, scope: Scope) -> None:
+        self._scope = scope
+        self._marked: dict[str, str | None] = watermark["entries"] if watermark else {}
+        self._earlier_count: int = watermark["count"] if watermark else 0
+        self._top: dict[str, str | None] = {}
+        self._seen: set[str] = set()
+        self._total: int | None = None
+        self._validators: dict[str, str] = {}
+        self._pages = self._stale = self._known = self._old = self._entries = self._unmarked = 0
+        self._stopped_early = False
+        self.is_unmodified = False
+        self.cut_short: str | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._seen and not self.is_unmodified
+
+    def goes_on(self, harvest: Harvest, validators: dict[str, str]) -> bool:
+        """Take in a page, and tell whether the next is worth asking for."""
+        self._pages += 1
+        self._total = harvest.total if harvest.total is not None else self._total
+        self.cut_short = harvest.cut_short or self.cut_short
+        if self._pages == 1 or not harvest.newest_first:  # an unchanged first page must vouch for the rest
+            self._validators = validators if self._pages == 1 else {}
+        if self._pages == 1 and harvest.capture and harvest.capture.status == 304:
+            self.is_unmodified = True
+            return False
+        self._count(harvest)
+        if self._pages >= MAX_PAGES:
+            self.cut_short = f"The list has more than {MAX_PAGES} pages."
+        self._stopped_early = harvest.newest_first and (self._old >= _KNOWN_PAGES or self._is_below_watermark())
+        return not self._stopped_early and self._stale < _STALE_PAGES and self._pages < MAX_PAGES
+
+    def shortfall(self) -> str | None:
+        """Why the pass that has ended was not complete."""
+        if not self.cut_short and not self._stopped_early and self._total and len(self._seen) < self._total:
+            return f"The site says that the list has {self._total} entries, but it gave {len(self._seen)}."
+        return self.cut_short
+
+    def watermark(self) -> Json:
+        """For the next pass, if this one was complete."""
+        if self.is_unmodified:
+            return None
+        older = [(key, stamp) for key, stamp in self._marked.items() if key not in self._top]
+        entries = self._top | dict(older[: max(0, _MARKED_ENTRIES - len(self._top))])
+        count = self._total or (self._earlier_count + self._unmarked if self._stopped_early else self._entries)
+        return {"entries": entries, "count": count, "validators": self._validators}
+
+    def _count(self, harvest: Harvest) -> None:
+        items = [task for task in harvest.tasks if task.kind != "list"]
+        stamps = {digest(task.key): task.stamp for task in items} | {record.id: None for record in harvest.records}
+        keys = stamps.keys() | {digest(task.key) for task in harvest.tasks if task.kind == "list"}
+        self._stale = 0 if keys - self._seen else self._stale + 1
+        fresh = {key: stamp for key, stamp in stamps.items() if key not in self._seen}
+        self._seen |= keys
+        if not fresh:
+            return
+        self._entries += len(fresh)
+        self._unmarked += len(fresh.keys() - self._marked.keys())
+        self._known = self._known + 1 if fresh.items() <= self._marked.items() else 0
+        dates = {digest(task.key): task.published_at for task in items}
+        dates |= {record.id: record.published_at for record in harvest.records}
+        self._old = self._old + 1 if all(self._scope.is_too_old(dates[key]) for key in fresh) else 0
+        if harvest.newest_first and self._pages <= _MARKED_PAGES:
+            self._top |= fresh
+
+    def _is_below_watermark(self) -> bool:
+        """A total that has grown by more than the new entries betrays one that was slipped in further down."""
+        return self._known >= _KNOWN_PAGES and (self._total or 0) <= self._earlier_count + self._unmarked

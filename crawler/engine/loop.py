@@ -1,0 +1,159 @@
+"""The run loop: keeps one site's frontier flowing through the handler until nothing is left."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
+
+from crawler.engine.handler import Handler
+from crawler.errors import CrawlError
+from crawler.model import Task
+from crawler.store import frontier
+from crawler.store.commit import Receipt
+from crawler.store.results import UNFINISHED, Claim, Outcome, Result, StoredFile
+
+ITEMS_AT_ONCE = 64
+GIVE_UP_AFTER = 300  # failures in a row: the site is down, or has shut us out
+_REVIEWS = 50
+_POLL_SECONDS = 0.25  # for tasks whose back-off has ended
+
+
+@dataclass(slots=True)
+class Progress:
+    """Running figures, for display only."""
+
+    site: str
+    waiting: int = 0
+    done: Counter[str] = field(default_factory=Counter)  # pages, articles, pictures, pdfs, failed
+    scans: int = 0
+    is_running: bool = True
+
+
+Stored = Callable[[list[str]], Awaitable[None]]
+
+
+class RunLoop:
+    def __init__(self, handler: Handler, progress: Progress, on_stored: Stored | None = None) -> None:
+        self._handler, self._progress, self._on_stored = handler, progress, on_stored
+        self._archive, self._run = handler.services.archive, handler.run
+        settings = handler.services.settings
+        # Under a rate cap, more in flight would only leave each article half done for longer.
+        self._item_limit = min(ITEMS_AT_ONCE, max(16, int(settings.max_rate))) if settings.max_rate else ITEMS_AT_ONCE
+        self._list_limit = max(1, settings.tabs - 1)  # a list may hold a tab, and one must be left for items
+        self._items: dict[str, Task] = {}
+        self._lists: set[str] = set()
+        self._wake = asyncio.Event()
+        self._failures_in_a_row = 0
+        self.scans: set[asyncio.Task[str | None]] = set()
+        self.lists: Counter[str] = Counter()  # outcomes in this run
+        self.reached_limit = False
+
+    async def run(self) -> None:
+        self._progress.waiting = await self._archive.read(frontier.waiting, self._run)
+        for _ in range(_REVIEWS):
+            await self._drain()
+            if not await self._review():
+                return
+        await self._drain()
+
+    def read_scan(self, file: StoredFile) -> None:
+        job = self._handler.services.ocr.add(file, self._run.id)
+        if job not in self.scans:
+            self.scans.add(job)
+            self._progress.scans += 1
+            job.add_done_callback(self._scan_ended)
+
+    def _scan_ended(self, job: asyncio.Task[str | None]) -> None:
+        self._progress.scans -= 1
+        if not job.cancelled() and not job.exception() and job.result() is None:
+            self.scans.discard(job)
+
+    async def _drain(self) -> None:
+        running: set[asyncio.Task[None]] = set()
+        async with asyncio.TaskGroup() as group:
+            while not self._is_at_limit():
+                self._wake.clear()
+                for claim in await self._take():
+                    running.add(job := group.create_task(self._work(claim)))
+                    job.add_done_callback(running.discard)
+                is_idle = not self._items and not self._lists and not self._wake.is_set()
+                if is_idle and not await self._archive.read(frontier.waiting, self._run):
+                    return
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._wake.wait(), _POLL_SECONDS)
+            for job in running:
+                job.cancel()
+        self.reached_limit = await self._archive.read(frontier.waiting, self._run) > 0
+
+    def _is_at_limit(self) -> bool:
+        allowance = self._handler.allowance
+        return allowance is not None and allowance <= 0 and not self._items and not self._handler.rows_in_hand
+
+    async def _take(self) -> list[Claim]:
+        lists = self._list_limit - len(self._lists)
+        # Pages that turn out to be lists give up their places, up to a point.
+        items = self._item_limit - len(self._items) - max(0, len(self._lists) - self._item_limit)
+        if (allowance := self._handler.allowance) is not None:
+            items = min(items, allowance - len(self._items))
+        claims = await self._archive.write(frontier.take, self._run, lists, items) if max(lists, items) > 0 else []
+        for claim in claims:
+            if claim.task.kind == "list":
+                self._lists.add(claim.task.key)
+            else:
+                self._items[claim.task.key] = claim.task
+        return claims
+
+    async def _work(self, claim: Claim) -> None:
+        key = claim.task.key
+        async with aclosing(self._handler.handle(claim)) as results:
+            async for result in results:
+                if result.is_list and self._items.pop(key, None):
+                    self._lists.add(key)
+                await self._commit(result)
+
+    async def _review(self) -> bool:
+        result = Result(self._run)
+        self._handler.follow(await self._handler.adapter.review(), result)
+        if result.redo and self._handler.allowance is not None:  # what is in doubt is read again, limit or not
+            self._handler.allowance = max(self._handler.allowance, 0) + len(result.redo)
+        return (await self._commit(result)).queued > 0 and not self._is_at_limit()
+
+    async def _commit(self, result: Result) -> Receipt:
+        for task in result.tasks:
+            if task.data and (reading := self._items.get(task.key)):
+                reading.data.update(task.data | reading.data)
+        is_last = result.outcome is not None and len(self._items) <= 1
+        receipt = await self._archive.commit(result, hurry=result.is_list or is_last or not result.task)
+        if result.task and result.outcome:
+            self._items.pop(result.task.key, None)
+            self._lists.discard(result.task.key)
+        self._count(result, receipt)
+        for file in result.files:
+            if file.needs_ocr:
+                self.read_scan(file)
+        self._wake.set()
+        if self._on_stored and receipt.changed:
+            await self._on_stored(receipt.changed)
+        return receipt
+
+    def _count(self, result: Result, receipt: Receipt) -> None:
+        progress, handler = self._progress, self._handler
+        progress.waiting += receipt.queued
+        if result.outcome in (Outcome.FAILED, Outcome.BLOCKED):
+            self._failures_in_a_row += 1
+            if self._failures_in_a_row == GIVE_UP_AFTER:
+                raise CrawlError(f"Gave up after {GIVE_UP_AFTER} failures in a row. The last: {result.detail}")
+        else:
+            self._failures_in_a_row = 0
+        if result.retry_at or receipt.doubted:
+            return
+        for entry in result.entries:
+            progress.done.update(articles=1, pictures=len(entry.record.images), pdfs=len(entry.record.attachments))
+        if result.outcome:
+            progress.waiting -= 1
+            progress.done.update(pages=1, failed=result.outcome in UNFINISHED)
+            if result.is_list:
+                self.lists[result.outcome] += 1
+            elif result.entries and handler.allowance is not None:
+                handler.allowance -= 1

@@ -1,0 +1,123 @@
+"""Runs and their counts. The counts are taken from the rows, so retries and kills cannot skew them."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field, fields
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sql
+from sqlalchemy import Connection
+
+from crawler.errors import ExitCode
+from crawler.model import now
+from crawler.store.reading import reached_by
+from crawler.store.results import LOST, PASSED_OVER, UNFINISHED, Outcome, Run
+from crawler.store.schema import assets, downloads, files, frontier, pages, records, runs
+
+COLUMNS = ("new", "changed", "unchanged", "skipped", "failed")
+_ROWS = {"picture": "pictures", "document": "pdfs"}
+_PROBLEMS_KEPT = 20
+_count = sql.func.count()
+
+
+@dataclass(slots=True)
+class Summary:
+    """One run of one site. `pdfs` counts every linked document."""
+
+    id: int
+    site: str
+    job: str
+    adapter: str
+    urls: list[str]
+    started_at: datetime
+    finished_at: datetime | None = None
+    exit_code: int | None = None
+    verdict: str | None = None
+    counts: dict[str, dict[str, int]] = field(default_factory=dict)
+    lanes: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    problems: list[dict[str, str]] = field(default_factory=list)
+
+
+def begin(connection: Connection, site: str, job: str, adapter: str, urls: list[str]) -> Summary:
+    """The caller holds the site's lock, so any run of it that is still open was killed."""
+    for killed in history(connection, runs.c.site == site, runs.c.exit_code.is_(None)):
+        killed.exit_code, killed.verdict = ExitCode.INTERRUPTED, "The run was killed."
+        tally(connection, killed)
+        save(connection, killed)
+    summary = Summary(0, site, job, adapter, urls, now())
+    values = {name: value for name, value in asdict(summary).items() if name != "id"}
+    summary.id = connection.execute(runs.insert().returning(runs.c.id), values).scalar_one()
+    return summary
+
+
+def save(connection: Connection, summary: Summary) -> None:
+    connection.execute(runs.update().where(runs.c.id == summary.id), asdict(summary))
+
+
+def history(connection: Connection, *conditions: sql.ColumnElement[bool], limit: int | None = None) -> list[Summary]:
+    """Runs that meet the conditions on `runs`, newest first."""
+    query = sql.select(*(runs.c[field.name] for field in fields(Summary))).where(*conditions)
+    return [Summary(*row) for row in connection.execute(query.order_by(runs.c.id.desc()).limit(limit))]
+
+
+def latest(connection: Connection) -> list[Summary]:
+    """Each site's last run."""
+    return history(connection, runs.c.id.in_(sql.select(sql.func.max(runs.c.id)).group_by(runs.c.site)))
+
+
+def record_totals(connection: Connection) -> dict[str, int]:
+    return dict(connection.execute(sql.select(records.c.site, _count).group_by(records.c.site)).tuples().all())
+
+
+def page_outcomes(connection: Connection, run: Run) -> Counter[str]:
+    """How every page that the job has reached stands now, whichever run read it."""
+    query = sql.select(pages.c.outcome, _count).join(frontier, frontier.c.page_id == pages.c.id)
+    return Counter(dict(connection.execute(query.where(frontier.c.job == run.job).group_by(pages.c.outcome)).all()))
+
+
+def tally(connection: Connection, summary: Summary) -> None:
+    """Fill in the counts, lanes and problems."""
+    counts = {row: dict.fromkeys(COLUMNS, 0) for row in ("articles", *_ROWS.values())}
+    _count_stored(connection, summary, counts)
+    of_run = pages.c.run_id == summary.id
+    unstored = (downloads.c.run_id == summary.id) & downloads.c.sha256.is_(None)
+    by_outcome = sql.select(pages.c.outcome, _count).where(of_run).group_by(pages.c.outcome)
+    for outcome, count in connection.execute(by_outcome):
+        if outcome in (*PASSED_OVER, *LOST, Outcome.FAILED, Outcome.BLOCKED):
+            counts["articles"][_column(outcome)] += count
+    groups = downloads.c["kind", "outcome"]
+    for kind, outcome, count in connection.execute(sql.select(*groups, _count).where(unstored).group_by(*groups)):
+        counts[_ROWS[kind]][_column(outcome)] += count
+    lanes = sql.select(pages.c.lane, _count).where(of_run, pages.c.lane.is_not(None)).group_by(pages.c.lane)
+    summary.counts, summary.lanes = counts, dict(connection.execute(lanes).all())
+    summary.problems = [
+        row._asdict()
+        for table, condition in ((pages, of_run), (downloads, unstored))
+        for row in connection.execute(
+            sql.select(*table.c["url", "outcome", "detail"])
+            .where(condition, table.c.outcome.in_(UNFINISHED + LOST))
+            .order_by(table.c.outcome.in_(LOST), table.c.url)
+            .limit(_PROBLEMS_KEPT)
+        )
+    ]
+
+
+def _count_stored(connection: Connection, summary: Summary, counts: dict[str, dict[str, int]]) -> None:
+    state: Any = sql.case(
+        (records.c.first_run == summary.id, "new"), (records.c.changed_run == summary.id, "changed"), else_="unchanged"
+    ).label("state")
+    reached = reached_by(summary.job)
+    counts["articles"] |= dict(connection.execute(sql.select(state, _count).where(reached).group_by("state")).all())
+    is_new = (files.c.run_id == summary.id).label("is_new")
+    query = (
+        sql.select(assets.c.kind, is_new, state, _count)
+        .join_from(records, assets, assets.c.record_id == records.c.id)
+        .join(files, files.c.sha256 == assets.c.sha256)
+    )
+    for kind, new, record_state, count in connection.execute(query.where(reached).group_by("kind", "is_new", "state")):
+        counts[_ROWS[kind]]["new" if new or record_state == "new" else "unchanged"] += count
+
+
+def _column(outcome: str) -> str:
+    return "skipped" if outcome in (*PASSED_OVER, Outcome.DISALLOWED) else "failed"
