@@ -4,7 +4,7 @@ import io
 import warnings
 from dataclasses import dataclass
 
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from crawler.errors import CrawlError, OverLimit
 
@@ -63,7 +63,7 @@ def decode(data: bytes, side: int) -> Decoded:
             return _decode_raster(data, side)
     except Image.DecompressionBombError:
         raise _too_large() from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise NotAnImage("The file is not a picture in a known format.") from None
     except (OverLimit, MemoryError):
         raise

@@ -60,7 +60,7 @@ class Target:
         self.side, margin = side, round(side * MARGIN)
         self._inner = (slice(margin, -margin),) * 2
         pixels = np.asarray(view.square(side), np.float32)
-        down, across = (slope[self._inner] * side for slope in np.gradient(pixels))
+        down, across = (np.gradient(pixels, axis=axis)[self._inner] * side for axis in (0, 1))
         self._pixels = pixels[self._inner]
         # The misfit that a true copy may leave, in grey levels. Sharp pictures leave more.
         self.allowance = 2.5 + 0.3 * float(np.sqrt((down**2 + across**2).mean())) / side

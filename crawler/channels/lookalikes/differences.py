@@ -10,7 +10,7 @@ Corner = tuple[bool, bool]  # at the bottom, on the right
 Area = tuple[slice, slice]
 
 # A watermark starts this near to its corner and reaches no further than this, as shares of height and width.
-MARK_GAP = (0.12, 0.12)
+MARK_GAP = 0.12
 MARK_REACH = (0.2, 0.49)
 NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, 9, 1)
 
@@ -44,14 +44,14 @@ def mark_bearer(a: Levels, b: Levels, area: Area) -> int | None:
     A watermark is added to what is there. Where both have writing on a plain ground, such as a title or a page
     number, one has replaced the other.
     """
-    if any(gap > most for (gap, _), most in zip(_from_edges(area, a), MARK_GAP, strict=True)):
-        return None
     around = tuple(slice(max(0, span.start - 3), span.stop + 3) for span in area)
     edges = [_edges(levels[around]) for levels in (a, b)]
     bearer = int(edges[1].sum() > edges[0].sum())
     marked, clean = edges[bearer], edges[1 - bearer]
-    textured = (clean > 2).mean() > 0.75
-    return bearer if textured or marked.sum() > 1.4 * clean.sum() else None
+    if (clean > 2).mean() > 0.75:  # on texture a mark adds few edges, and only part of it may show
+        return bearer
+    in_corner = all(gap <= MARK_GAP for gap, _ in _from_edges(area, a))
+    return bearer if in_corner and marked.sum() > 1.4 * clean.sum() else None
 
 
 def _faults(a: Levels, b: Levels, tolerance: Tolerance) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
