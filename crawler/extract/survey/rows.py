@@ -32,8 +32,8 @@ def _fill_flash(record: Record, card: Card, page: Page, outline: Outline) -> Non
     assert card.date_index is not None
     stamp = outline.owners[card.date_index]
     heading = next((node for node in outline.within(card.node) if node.tag in HEADINGS and not node.holds(stamp)), None)
-    left_out = {node.element for node in (stamp, heading) if node and node is not card.node}
-    body = render([card.node.element], page.base_url, left_out)
+    left_out = [node.element for node in (stamp, heading) if node and node is not card.node]
+    body = render([card.node.element], page.base_url, {element: [] for element in left_out})
     record.title = outline.label(heading) if heading else None
     record.text, record.markdown = body.text, body.markdown
     record.images, record.attachments = body.images, body.attachments
