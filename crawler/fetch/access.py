@@ -15,12 +15,12 @@ from crawler.fetch.pacer import LocalPacer, Pacer
 from crawler.fetch.recent import Recent
 from crawler.fetch.redirects import web_url
 from crawler.fetch.robots import Robots
-from crawler.fetch.sessions import load_session, renew_session
+from crawler.fetch.sessions import SignIns, State
 from crawler.fetch.transport import Transport
 from crawler.fetch.upstream import Upstream, basic_login
 from crawler.model import Request, Response
 from crawler.settings import Settings
-from crawler.urls import origin_of
+from crawler.urls import origin_of, site_of
 
 _OPEN_FILES = 10_000
 
@@ -31,22 +31,28 @@ class Access:
     user_agent = USER_AGENT
 
     def __init__(self, settings: Settings, site: str | None = None, pacer: Pacer | None = None) -> None:
-        self._settings, self._site = settings, site
         self.pacer: Pacer = pacer or LocalPacer(settings.max_rate)
-        self.storage_state: dict[str, Any] | None = load_session(settings, site) if site else None
         self.jar = CookieJar()
-        self.jar.add(self.storage_state["cookies"] if self.storage_state else ())
+        self.sign_ins = SignIns(settings, self.jar)
+        if site:
+            self.sign_ins.use(site)
         self._logins: Recent[str] = Recent()
         self._guard = Guard()
         self._forwarder = Forwarder(Upstream(self._guard, settings.proxy), self.pacer)
-        self._transport = Transport(settings, self._guard, self.pacer, self.jar, self._forwarder)
-        self.robots = Robots(self._transport, self.pacer)
+        self.transport = Transport(settings, self._guard, self.pacer, self.jar, self._forwarder)
+        self.robots = Robots(self.transport, self.pacer)
         _allow_many_sockets()
 
+    @property
+    def storage_state(self) -> State | None:
+        """The saved sign-ins in use, as Playwright takes them."""
+        return self.sign_ins.storage_state()
+
     def allow(self, url: str) -> None:
-        """Declare a URL that the user named: its host may be private, and its password is for its whole origin."""
+        """Declare a URL that the user named: its host may be private, and its password or saved sign-in is used."""
         parts = urlsplit(url := web_url(url))
         self._guard.allow(parts.hostname or "")
+        self.sign_ins.use(site_of(url))
         if login := basic_login(parts):
             self._logins.put(origin_of(url), login)
 
@@ -63,7 +69,7 @@ class Access:
             request = replace(
                 request, url=without_login(request.url), headers={"authorization": login} | request.headers
             )
-        return await self._transport.send(request, is_file=is_file)
+        return await self.transport.send(request, is_file=is_file)
 
     async def proxy_url(self) -> str:
         """The local proxy that all the browser's traffic must take. Put `<-loopback>` in Chromium's bypass list."""
@@ -77,10 +83,9 @@ class Access:
 
     async def close(self) -> None:
         await self.robots.close()
-        await self._transport.close()
+        await self.transport.close()
         await self._forwarder.close()
-        if self._site and self.storage_state:
-            renew_session(self._settings, self._site, self.storage_state, self.jar.all())
+        self.sign_ins.renew()
 
 
 def _allow_many_sockets() -> None:

@@ -44,7 +44,11 @@ _SIGN_IN_HEADING = re.compile(
 )
 _SIGN_IN_PATH = re.compile(r"/(wp-)?(log[-_]?[io]n|sign[-_]?in|sso|authorize|sessions?/new)(\.\w+|/)?$", re.IGNORECASE)
 _PASSWORD_FIELD = re.compile(r"""type=["']?[Pp]assword""")
-_NOT_CONTENT = "//script|//style|//noscript|//template|//svg|//nav|//footer|//aside|//dialog[not(@open)]|//*[@hidden]"
+_NOT_CONTENT = (
+    "//script|//style|//noscript|//template|//svg|//nav|//footer|//aside|//dialog[not(@open)]"
+    "|//body//*[@hidden or @aria-hidden='true' or contains(translate(@style, ' ', ''), 'display:none')]"
+)
+_FEED = re.compile(r"<(rss|feed|rdf:RDF|urlset|sitemapindex)\b")
 
 
 class SignInNeeded(Blocked):
@@ -81,6 +85,8 @@ def _answered(url: str, status: int) -> str:
 def _is_challenge(headers: dict[str, str], html: str) -> bool:
     if headers.get("cf-mitigated") == "challenge" or headers.get("x-amzn-waf-action") in ("challenge", "captcha"):
         return True
+    if _FEED.search(html, 0, 1000):
+        return False
     if any(mark in html for mark in _CHALLENGE_MARKS):
         return _Wall(html).is_brief
     if _says(_title(html), _CHALLENGE_TITLE) or (len(html) < 5000 and _CHALLENGE_WORDS.search(html)):

@@ -13,9 +13,9 @@ from crawler.fetch.fetcher import Fetcher, Visit
 from crawler.fetch.headers import shown
 from crawler.fetch.pacer import Pacer
 from crawler.fetch.redirects import follow, web_url
-from crawler.fetch.sessions import expiry_notice
 from crawler.model import Capture, Request, Response
 from crawler.settings import Settings
+from crawler.urls import site_of
 
 if TYPE_CHECKING:
     from crawler.fetch.browser import Browser
@@ -40,22 +40,22 @@ class LiveFetcher:
         self._access.allow(url)
 
     async def send(self, request: Request, *, is_file: bool = False) -> Response:
-        with self._noticing_expiry():
+        with self._noticing_expiry(request.url):
             response = await self._fetch(request, is_file)
             if "html" in response.headers.get("content-type", ""):
                 _check(request, response)
             return response
 
     async def get(self, request: Request) -> Capture:
-        with self._noticing_expiry():
+        with self._noticing_expiry(request.url):
             return to_capture(request, await self._fetch(request, is_file=False))
 
     async def render(self, visit: Visit) -> Capture:
-        with self._noticing_expiry():
+        with self._noticing_expiry(visit.url):
             return await self._browser_for(visit).render(visit)
 
     async def walk(self, visit: Visit) -> AsyncGenerator[Capture, None]:
-        with self._noticing_expiry():
+        with self._noticing_expiry(visit.url):
             async with aclosing(self._browser_for(visit).walk(visit)) as captures:
                 async for capture in captures:
                     yield capture
@@ -90,12 +90,12 @@ class LiveFetcher:
         return self._browser
 
     @contextmanager
-    def _noticing_expiry(self) -> Iterator[None]:
+    def _noticing_expiry(self, url: str) -> Iterator[None]:
         try:
             yield
         except SignInNeeded as error:
-            if self._site and self._access.storage_state:
-                raise SignInNeeded(f"{expiry_notice(self._site)}: {error}", error.status) from None
+            if notice := self._access.sign_ins.expiry_notice(site_of(url), self._site):
+                raise SignInNeeded(f"{notice} ({str(error).rstrip('.')}).", error.status) from None
             raise
 
 

@@ -15,6 +15,8 @@ from crawler.fetch.pacer import Pacer
 from crawler.fetch.upstream import Upstream
 
 _CHUNK = 256 * 1024
+# A script may read the status, so that a refusal is not retried as if it were a network fault.
+_REFUSAL = "Access-Control-Allow-Origin: *\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\nNot forwarded."
 _PROXY_HEADERS = re.compile(rb"^proxy-[^\n]*\n", re.IGNORECASE | re.MULTILINE)
 _CONTENT_LENGTH = re.compile(rb"^content-length: *(\d+)", re.IGNORECASE | re.MULTILINE)
 
@@ -62,8 +64,7 @@ class _Connection:
                 await self._forward(await self._from_browser.readuntil(b"\r\n\r\n"))
         except FetchError as error:
             status = "403 Forbidden" if isinstance(error, Disallowed) else "502 Bad Gateway"
-            head = f"HTTP/1.1 {status}\r\n{PROXY_ERROR}: {quote(str(error))}\r\nContent-Type: text/plain\r\n"
-            self._to_browser.write(f"{head}Connection: close\r\n\r\n{error}".encode())
+            self._to_browser.write(f"HTTP/1.1 {status}\r\n{PROXY_ERROR}: {quote(str(error))}\r\n{_REFUSAL}".encode())
         except (OSError, EOFError, ValueError, RuntimeError, asyncio.LimitOverrunError):
             pass  # one side hung up (uvloop says RuntimeError), or what came was no proxy request
         finally:

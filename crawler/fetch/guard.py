@@ -13,6 +13,7 @@ from crawler.fetch.recent import Recent
 _LOOKUP_SECONDS = 60
 _NAMED_HOSTS = 16_384
 _RESOLVERS = ThreadPoolExecutor(64, "dns")  # the loop's own few threads would make hosts wait for one another
+_GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 
 
@@ -33,6 +34,8 @@ def _as_address(host: str) -> IPv4Address | IPv6Address | None:
 @lru_cache(maxsize=1024)
 def is_public(literal: str) -> bool:
     address = _as_address(literal)
+    if isinstance(address, IPv6Address) and address not in _GLOBAL_UNICAST:
+        return False
     return address is not None and address.is_global and not address.is_multicast
 
 

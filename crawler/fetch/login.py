@@ -3,12 +3,16 @@
 import os
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from crawler.errors import CrawlError, SetupError, UsageError
-from crawler.fetch.access import Access
 from crawler.fetch.executable import find_browser
-from crawler.fetch.headers import shown
+from crawler.fetch.forwarder import Forwarder
+from crawler.fetch.guard import Guard
+from crawler.fetch.headers import USER_AGENT, shown
+from crawler.fetch.pacer import LocalPacer
 from crawler.fetch.sessions import State, is_spent, read_state, save_session
+from crawler.fetch.upstream import Upstream
 from crawler.settings import Settings
 
 
@@ -20,20 +24,25 @@ def import_session(settings: Settings, name: str, file: Path) -> Path:
 
 async def sign_in(settings: Settings, name: str, url: str) -> Path:
     """Open `url` in a window, and save the session once that is closed."""
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    if not _has_screen():
         raise SetupError(f"There is no screen here; sign in elsewhere and run `crawl login {name} --from FILE`.")
-    access = Access(settings)
+    guard = Guard()
+    guard.allow(urlsplit(url).hostname or "")
+    forwarder = Forwarder(Upstream(guard, settings.proxy), LocalPacer(settings.max_rate))
     try:
-        access.allow(url)
-        state = await _watch_window(find_browser(settings, windowed=True), access, url)
+        state = await _watch_window(find_browser(settings, windowed=True), await forwarder.start(), url)
     finally:
-        await access.close()
+        await forwarder.close()
     if is_spent(state):
         raise CrawlError(f"{shown(url)} left no cookies or storage, so there is no sign-in to save.")
     return save_session(settings, name, state)
 
 
-async def _watch_window(executable: Path, access: Access, url: str) -> State:
+def _has_screen() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+async def _watch_window(executable: Path, proxy_url: str, url: str) -> State:
     from playwright.async_api import Error, async_playwright
 
     try:
@@ -42,9 +51,9 @@ async def _watch_window(executable: Path, access: Access, url: str) -> State:
                 executable_path=executable,
                 headless=False,
                 chromium_sandbox=hasattr(os, "geteuid") and os.geteuid() != 0,
-                proxy={"server": await access.proxy_url(), "bypass": "<-loopback>"},
+                proxy={"server": proxy_url, "bypass": "<-loopback>"},
             )
-            context = await browser.new_context(user_agent=access.user_agent, no_viewport=True)
+            context = await browser.new_context(user_agent=USER_AGENT, no_viewport=True)
             page = await context.new_page()
             async with page.expect_event("close", timeout=0):
                 await page.goto(url, wait_until="commit")

@@ -12,6 +12,7 @@ from crawler.fetch.recent import Recent
 
 LONGEST_PAUSE = 300.0  # a host that wants more is left for a later run
 
+_GENTLE = 30.0  # the fastest start
 _UNCAPPED = 10_000.0
 _OVERLOADED = {0, 502, 503, 504}
 
@@ -40,8 +41,9 @@ class Rate:
 
     def __init__(self, cap: float) -> None:
         self.cap = cap
-        self.value = min(cap, 30.0, max(cap / 2, 1.0))
-        self._slowed_at: float | None = None
+        self.value = min(cap, _GENTLE, max(cap / 2, 1.0))
+        self._slowed_at = -1.0
+        self._refused_at: float | None = None
         self._overloaded_share = 0.0
         self._latency = self._usual_latency = 0.0
         self._answers = self._second = self._sent = self._sent_before = 0
@@ -53,28 +55,33 @@ class Rate:
     def succeeded(self, now: float, seconds: float) -> None:
         self._overloaded_share *= 0.95
         if self._latency_is_rising(seconds):
-            self.slow_down(now, floor=2)
+            self._slow_down(now, floor=2)
             return
         step = min(self.cap / 10, max(5, self.value / 100))
-        if self._slowed_at is not None:  # stay near the rate that was too much, then probe ever more boldly
-            step = min(step, 0.03 * (1 + ((now - self._slowed_at) / 4) ** 2))
+        if self._refused_at is not None:  # stay near the rate that was too much, then probe ever more boldly
+            step = min(step, min(0.03, self.value / 300) * (1 + ((now - self._refused_at) / 4) ** 2))
         self.value = min(self.cap, self.value + step)
 
     def overloaded(self, now: float) -> None:
         """A stray fault costs a little that the next answers win back; a run of them is a host in trouble."""
         self._overloaded_share = self._overloaded_share * 0.95 + 0.05
         if self._overloaded_share > 0.35:
-            self.slow_down(now, floor=4)
-        elif self._slowed_at is None:
+            self.refused(now, floor=4)
+        elif self._refused_at is None:
             self.value = max(min(self.value, 4), self.value * 0.9)
 
-    def slow_down(self, now: float, floor: float) -> None:
+    def refused(self, now: float, floor: float = 0.2) -> None:
+        self._slow_down(now, floor)
+        self._refused_at = now
+
+    def _slow_down(self, now: float, floor: float) -> None:
         """Go below what was really sent, once for all the requests that were in flight together."""
-        if self._slowed_at is not None and now - self._slowed_at < 1:
+        if now - self._slowed_at < 1:
             return
         self._turn_second(now)
         sent = self._sent + self._sent_before * (1 - now % 1)
-        self.value = max(min(floor, self.value), 0.75 * min(self.value, max(sent, 8)))
+        least = _GENTLE if self._refused_at is None else 8  # what a rendered page asks for is not counted here
+        self.value = max(min(floor, self.value), 0.75 * min(self.value, max(sent, least)))
         self._slowed_at = now
 
     def _turn_second(self, now: float) -> None:
@@ -158,7 +165,7 @@ class LocalPacer:
         host, now = self._host(url), monotonic()
         if status == 429 or (status == 503 and retry_after):
             host.paused_until = max(host.paused_until, now + (1 if retry_after is None else retry_after))
-            host.rate.slow_down(now, floor=0.2)
+            host.rate.refused(now)
         elif status in _OVERLOADED:
             host.rate.overloaded(now)
         elif status < 500:

@@ -5,16 +5,18 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from crawler.errors import CrawlError, SetupError, UsageError
-from crawler.fetch.cookies import Cookie, has_expired
+from crawler.fetch.cookies import CookieJar, has_expired
 from crawler.settings import Settings
 
 State = dict[str, Any]
+
+_FOLDER = "sessions"
 
 
 class _Cookie(BaseModel):
@@ -36,21 +38,46 @@ class _State(BaseModel):
 
 
 def session_path(settings: Settings, name: str) -> Path:
-    return settings.data / "sessions" / f"{quote(name, safe='')}.json"
+    return settings.data / _FOLDER / f"{quote(name, safe='')}.json"
 
 
-def expiry_notice(name: str) -> str:
+class SignIns:
+    """The saved sign-ins that one run uses. Each is named after an adapter or a host."""
+
+    def __init__(self, settings: Settings, jar: CookieJar) -> None:
+        self._settings, self._jar = settings, jar
+        self._saved = {unquote(path.stem) for path in (settings.data / _FOLDER).glob("*.json")}
+        self._loaded: dict[str, State] = {}
+
+    def use(self, name: str) -> None:
+        if name not in self._saved or name in self._loaded:
+            return
+        state = read_state(path := session_path(self._settings, name))
+        if is_spent(state):
+            raise CrawlError(f"{_expiry_notice(name)}, or delete {path} to crawl signed out.")
+        self._loaded[name] = state
+        self._jar.add(state["cookies"])
+
+    def storage_state(self) -> State | None:
+        origins = [origin for state in self._loaded.values() for origin in state["origins"]]
+        return {"cookies": self._jar.all(), "origins": origins} if self._loaded else None
+
+    def expiry_notice(self, *names: str | None) -> str | None:
+        """What to say of a sign-in page, if one of these sign-ins should have spared us it."""
+        return next((_expiry_notice(name) for name in names if name and name in self._loaded), None)
+
+    def renew(self) -> None:
+        """Keep the cookies that the sites have renewed, unless someone signed in again meanwhile."""
+        for name, state in self._loaded.items():
+            domains = {cookie["domain"] for cookie in state["cookies"]}
+            renewed = [cookie for cookie in self._jar.all() if cookie["domain"] in domains]
+            with suppress(CrawlError):  # a session mounted read-only still works until it expires
+                if renewed != state["cookies"] and read_state(session_path(self._settings, name)) == state:
+                    save_session(self._settings, name, state | {"cookies": renewed})
+
+
+def _expiry_notice(name: str) -> str:
     return f"The saved sign-in for {name} has expired; run `crawl login {name}` again"
-
-
-def load_session(settings: Settings, name: str) -> State | None:
-    path = session_path(settings, name)
-    if not path.exists():
-        return None
-    state = read_state(path)
-    if is_spent(state):
-        raise CrawlError(f"{expiry_notice(name)}, or delete {path} to crawl signed out.")
-    return state
 
 
 def is_spent(state: State) -> bool:
@@ -66,15 +93,6 @@ def save_session(settings: Settings, name: str, state: State) -> Path:
         return Path(file.name).replace(path)
     except OSError as error:
         raise SetupError(f"Cannot write to {path.parent}: {error.strerror}.") from None
-
-
-def renew_session(settings: Settings, name: str, loaded: State, cookies: list[Cookie]) -> None:
-    """Keep the cookies that the site has renewed, unless someone signed in again meanwhile."""
-    domains = {cookie["domain"] for cookie in loaded["cookies"]}
-    renewed = [cookie for cookie in cookies if cookie["domain"] in domains]
-    with suppress(CrawlError):  # a session mounted read-only still works until it expires
-        if renewed != loaded["cookies"] and read_state(session_path(settings, name)) == loaded:
-            save_session(settings, name, loaded | {"cookies": renewed})
 
 
 def read_state(path: Path) -> State:
