@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from crawler.cli import archive, crawling
+from crawler.cli import archive, crawling, setup
 from crawler.cli.terminal import say
 from crawler.errors import CrawlError, ExitCode
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.add_typer(crawling.commands)
 app.add_typer(archive.commands)
+app.add_typer(setup.commands)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -22,15 +23,16 @@ def import_session(settings: Settings, name: str, file: Path) -> Path:
     return save_session(settings, name, state)
 
 
-async def sign_in(settings: Settings, name: str, url: str) -> Path:
+async def sign_in(settings: Settings, name: str, url: str, say: Callable[[str], None]) -> Path:
     """Open `url` in a window, and save the session once that is closed."""
     if not _has_screen():
         raise SetupError(f"There is no screen here; sign in elsewhere and run `crawl login {name} --from FILE`.")
-    guard = Guard()
+    executable, guard = find_browser(settings, windowed=True), Guard()
     guard.allow(urlsplit(url).hostname or "")
     forwarder = Forwarder(Upstream(guard, settings.proxy), LocalPacer(settings.max_rate))
+    say("Sign in in the window that opens, then close that window.")
     try:
-        state = await _watch_window(find_browser(settings, windowed=True), await forwarder.start(), url)
+        state = await _watch_window(executable, await forwarder.start(), url)
     finally:
         await forwarder.close()
     if is_spent(state):

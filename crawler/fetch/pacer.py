@@ -55,7 +55,7 @@ class Rate:
     def succeeded(self, now: float, seconds: float) -> None:
         self._overloaded_share *= 0.95
         if self._latency_is_rising(seconds):
-            self._slow_down(now, floor=2)
+            self._slow_down(now, floor=5)
             return
         step = min(self.cap / 10, max(5, self.value / 100))
         if self._refused_at is not None:  # stay near the rate that was too much, then probe ever more boldly
@@ -90,14 +90,14 @@ class Rate:
             self._second, self._sent = second, 0
 
     def _latency_is_rising(self, seconds: float) -> bool:
-        """Compare the last ten answers with the last hundred. A site that is always slow is not in trouble."""
+        """Compare the last ten answers with the last few hundred. A site that is always slow is not in trouble."""
         self._answers += 1
         if self._answers <= 10:
             self._latency = self._usual_latency = self._latency + (seconds - self._latency) / self._answers
         limit = max(3 * self._usual_latency, self._usual_latency + 0.5)
         seconds = min(seconds, 3 * limit)  # one slow page is not a trend
         self._latency += (seconds - self._latency) / 10
-        self._usual_latency += (seconds - self._usual_latency) / 100
+        self._usual_latency += (seconds - self._usual_latency) / 250
         return self._latency > limit
 
 

@@ -68,8 +68,8 @@ def test_the_cap_is_approached_from_below_and_held(simulate):
     assert len(sent) > 570
 
 
-@pytest.mark.parametrize("limit", [3, 40, 300])
-def test_a_hosts_own_limit_is_found_and_respected(simulate, limit):
+@pytest.mark.parametrize(("limit", "throttled"), [(3, 0.05), (40, 0.01), (300, 0.01)])
+def test_a_hosts_own_limit_is_found_and_respected(simulate, limit, throttled):
     bucket = {"tokens": limit, "at": 0, "closed": -9}
 
     def limited(now):
@@ -83,7 +83,7 @@ def test_a_hosts_own_limit_is_found_and_respected(simulate, limit):
 
     seconds = max(40, 600 // limit)
     statuses = Counter(status for _, status in simulate(LocalPacer(0), limited, seconds))
-    assert statuses[429] < 0.03 * statuses.total()
+    assert statuses[429] < throttled * statuses.total()
     assert statuses[200] > 0.7 * limit * seconds
 
 

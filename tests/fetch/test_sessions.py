@@ -91,7 +91,9 @@ async def test_signing_in_saves_the_session_when_the_window_closes(settings, stu
 
     goto = Page.goto
     monkeypatch.setattr(Page, "goto", act_as_the_person)
-    await sign_in(settings, "paper", stub.on("/", b"<script>localStorage.token = 't'</script>", set_cookie="id=1"))
+    await sign_in(
+        settings, "paper", stub.on("/", b"<script>localStorage.token = 't'</script>", set_cookie="id=1"), print
+    )
     state = read_state(session_path(settings, "paper"))
     assert (state["cookies"][0]["value"], state["origins"][0]["localStorage"]) == (
         "1",
@@ -102,4 +104,4 @@ async def test_signing_in_saves_the_session_when_the_window_closes(settings, stu
 async def test_signing_in_needs_a_screen(settings, stub, monkeypatch):
     monkeypatch.setattr("crawler.fetch.login._has_screen", lambda: False)
     with pytest.raises(SetupError, match="--from FILE"):
-        await sign_in(settings, "paper", stub.url)
+        await sign_in(settings, "paper", stub.url, print)
