@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from crawler.extract.page import Page
-from crawler.extract.survey.cards import find_cards
+from crawler.extract.survey.cards import find_cards, without_side_column
 from crawler.extract.survey.claims import claims_of
 from crawler.extract.survey.dates import Dates
 from crawler.extract.survey.flashes import find_flashes
@@ -58,6 +58,7 @@ def survey(page: Page, article: Record, *, captured_at: datetime | None = None, 
     result = Survey(kind, feeds=feeds_of(page, links), scripted=scripted, has_more_control=has_more_control(outline))
     taken: list[str] = []
     if kind == "list":
+        cards = cards if claims.is_home else without_side_column(cards, outline.headline)
         result.entries = [Entry(c.link.url, c.title, c.published) for c in cards if c.link and c.role == "page"]
         result.rows = [row_of(c, page, outline, article.language) for c in cards if c.role not in ("page", "pressable")]
         result.pressable = sum(card.role == "pressable" for card in cards)

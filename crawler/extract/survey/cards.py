@@ -17,6 +17,7 @@ _NAMES_YEAR = re.compile(r"\d{4}|\d+[./-]\d+[./-]\d|ago|前|昨|today|yesterday"
 _LISTED_ROLES = ("page", "document", "picture", "pressable")
 _SHORTEST_TITLE = 14
 _LONG_TITLE = 20
+_LONGEST_TEASER = 600
 _LONG_INDEX = 10  # this many links make a list even when their labels are single words
 _MOST_LINKS_IN_ROW = 6
 _DEEPEST_CARD = 10
@@ -36,7 +37,7 @@ class Card:
 
 
 def find_cards(outline: Outline, links: list[Link], dates: Dates, expects_list: bool) -> list[Card]:
-    """In page order. Groups compete, so that the authors and tags on a card do not become entries themselves."""
+    """Groups compete, so that the authors and tags on a card do not become entries themselves."""
     candidates = [link for link in links if _may_be_listed(link, outline)]
     groups: dict[tuple[int, Role], list[Link]] = {}
     for link in _without_side_labels(candidates):
@@ -57,7 +58,18 @@ def find_cards(outline: Outline, links: list[Link], dates: Dates, expects_list: 
                 claimed[card.node.order : last + 1] = b"\1" * (last + 1 - card.node.order)
     _attach_files(cards, [link for link in links if link.document])
     first_of_each = {card.link.key or id(card) if card.link else id(card): card for card in reversed(cards)}
-    return sorted(first_of_each.values(), key=lambda card: card.node.order)
+    return list(first_of_each.values())
+
+
+def without_side_column(cards: list[Card], headline: Node | None) -> list[Card]:
+    """A sidebar need not say that it is one. It follows the box that holds the headline and most of the cards."""
+    orders = [card.node.order for card in cards]
+    for box in headline.lineage(_DEEPEST_CARD) if headline else ():
+        first, beyond = bisect_left(orders, box.order), bisect_left(orders, box.last + 1)
+        if beyond - first > len(cards) / 2:
+            paths = {card.node.path for card in cards[first:beyond]}
+            return cards[:beyond] + [card for card in cards[beyond:] if card.node.path in paths]
+    return cards
 
 
 def _without_side_labels(links: list[Link]) -> list[Link]:
@@ -158,11 +170,20 @@ def _widest(node: Node, others: list[Node], titles: list[int], outline: Outline)
     for box in lineage[1:]:
         if box.tag in ("body", "main") or any(map(box.holds, barriers)):
             break
+        if outline.plain_size(box.start, box.end) > _LONGEST_TEASER and not _opens_with_title(box, lineage[0], outline):
+            break  # an article's body, which happens to hold the link
         is_mostly_links = outline.size(box.start, box.end) > 2 * outline.plain_size(box.start, box.end)
         if is_mostly_links and bisect_left(titles, box.last + 1) - bisect_left(titles, box.order) > 3:
             break
         node = box
     return node
+
+
+def _opens_with_title(box: Node, link: Node, outline: Outline) -> bool:
+    is_titled = weight(outline.label(link)) >= _SHORTEST_TITLE
+    if (is_titled or _is_heading(link)) and outline.plain_size(box.start, link.start) < 4 * _LONG_TITLE:
+        return True
+    return bool(outline.owners[box.start].heading) and not link.heading
 
 
 def _spread_flat(cards: list[Card], outline: Outline, dates: Dates) -> None:

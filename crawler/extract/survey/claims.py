@@ -25,6 +25,7 @@ _INDEX_CLASSES = frozenset({"archive", "tag-template", "author-template"})
 class Claims:
     host: str
     path: str
+    is_home: bool
     is_index: bool
     is_article: bool
 
@@ -36,7 +37,7 @@ def claims_of(page: Page) -> Claims:
     is_home = bool(_HOME.fullmatch(path)) and not query
     is_index = is_home or bool(classes & _INDEX_CLASSES or (_INDEX_PATH.search(path) and not names_item))
     is_article = bool(classes & _ARTICLE_CLASSES) or (not classes & _INDEX_CLASSES and _has_article_metadata(page))
-    return Claims(host, path, is_index, is_article and not is_home)
+    return Claims(host, path, is_home, is_index, is_article and not is_home)
 
 
 def _has_article_metadata(page: Page) -> bool:

@@ -24,6 +24,7 @@ _ERROR_PAGE = 600
 _ESSAY = 1200
 
 _FEW_LINKS = 3
+_BYLINE_TEXTS = 6
 
 _NOT_PUBLISHED = re.compile(r"updated|modified|as of|today is|stand:|aktualisiert|更新|今天是", re.IGNORECASE)
 
@@ -40,6 +41,7 @@ class _Own:
     links: int = 0
     has_dateline: bool = False
     is_loading: bool = False
+    awaits_body: bool = False  # says so before anything that it lists
 
     @property
     def has_body(self) -> bool:
@@ -53,6 +55,12 @@ def kind_of(
     if _is_error_or_sign_in(outline, own, claims, cards) or _is_about_the_site(outline, own, claims):
         return "other"
     may_grow = scripted and own.prose < _INTRODUCTION
+    if (
+        may_grow
+        and not (paged or claims.is_index)
+        and (own.awaits_body or (claims.is_article and not own.has_body and not _has_files(cards)))
+    ):
+        return "shell"  # whatever it lists meanwhile is further reading
     if cards:
         return "article" if _outweighs_cards(own, outline, claims, cards, paged) else "list"
     if not (may_grow and own.is_loading) and _stands_alone(own, outline, claims):
@@ -67,7 +75,7 @@ def _stands_alone(own: _Own, outline: Outline, claims: Claims) -> bool:
     if claims.is_article or own.has_dateline:
         return own.has_body
     if outline.headline:
-        return own.prose >= _INTRODUCTION or own.prose + 100 * (own.files + own.pictures) > 20 * own.links
+        return own.prose >= _INTRODUCTION or own.files > 0 or own.prose + 100 * own.pictures > 20 * own.links
     return own.prose >= _INTRODUCTION / 2
 
 
@@ -87,13 +95,18 @@ def _own_content(outline: Outline, links: list[Link], cards: list[Card], dates: 
 
 def _measure_text(own: _Own, outline: Outline, cards: list[Card], dates: Dates) -> None:
     headline, carded = outline.headline, {index for card in cards for index in range(card.start, card.end)}
-    lead_ends = next((card.start for card in cards if not headline or card.start > headline.start), len(outline.texts))
+    starts = [card.start for card in cards if not headline or card.start > headline.start] or [len(outline.texts)]
+    lead_ends = starts[len(starts) // 4]  # a few cards may come first, as a menu or a box of facts
     blocks: dict[Node | None, list[int]] = {}
-    for index, (text, owner) in enumerate(zip(outline.texts, outline.owners, strict=True)):
+    opening = _opening(outline)
+    for index in range(opening, len(outline.texts)):
+        text, owner = outline.texts[index], outline.owners[index]
         if owner.furniture or owner.heading or index in carded or (headline and headline.holds(owner)):
             continue
         if len(text) < 150 and LOADING.match(text):
-            own.is_loading = True
+            is_in_place_of_body = not blocks or index < opening + _BYLINE_TEXTS
+            own.is_loading |= is_in_place_of_body
+            own.awaits_body |= is_in_place_of_body and index < starts[0]
         elif _is_dateline(index, outline, cards, dates):
             own.has_dateline = True
         elif not owner.anchor and owner.tag not in ("button", "label"):
@@ -104,6 +117,16 @@ def _measure_text(own: _Own, outline: Outline, cards: list[Card], dates: Dates) 
         if size >= _SENTENCE or (size > 10 and outline.texts[indexes[-1]].endswith((".", "。"))):
             own.prose += size
             own.lead += size * (indexes[0] < lead_ends)
+
+
+def _opening(outline: Outline) -> int:
+    """Where a page's own text begins: banners and tickers come before the box that the headline is in."""
+    if not (headline := outline.headline):
+        return 0
+    after = outline.plain_size(headline.end, len(outline.texts))
+    if outline.plain_size(0, headline.start) > max(_ESSAY, 2 * after):  # then it is not at the head of anything
+        return 0
+    return min(node.start for node in headline.lineage(3) if headline.start - node.start <= _BYLINE_TEXTS)
 
 
 def _is_viewer(node: Node) -> bool:
@@ -121,9 +144,11 @@ def _is_picture(node: Node) -> bool:
 def _is_dateline(index: int, outline: Outline, cards: list[Card], dates: Dates) -> bool:
     """A date beside the headline that neither heads a group of cards nor says when a list was last changed."""
     headline = outline.headline
-    if not headline or not headline.start - 4 <= index < headline.end + 14 or not dates.at(index):
+    if not headline or not index < headline.end + 14 or not dates.at(index):
         return False
     if _NOT_PUBLISHED.search(outline.texts[index]):
+        return False
+    if not any(node.holds(outline.owners[index]) for node in headline.lineage(4) if node.tag != "html"):
         return False
     following = bisect_left(cards, index, key=lambda card: card.start)
     if following and cards[following - 1].start >= headline.end:
@@ -145,7 +170,7 @@ def _is_error_or_sign_in(outline: Outline, own: _Own, claims: Claims, cards: lis
     if any(map(NOT_FOUND.match, _titles(outline) + opening)):
         return True
     fields = (node.element.get("type") for node in outline.pressables if not node.furniture)
-    return "password" in fields and not (cards or claims.is_article) and own.prose < _INTRODUCTION / 2
+    return "password" in fields and not (cards or claims.is_article or own.files) and own.prose < _INTRODUCTION / 2
 
 
 def _is_about_the_site(outline: Outline, own: _Own, claims: Claims) -> bool:
@@ -174,15 +199,17 @@ def _outweighs_cards(own: _Own, outline: Outline, claims: Claims, cards: list[Ca
     listed = sum(outline.size(card.start, card.end) for card in cards)
     if own.prose >= _ESSAY or (own.prose >= _INTRODUCTION and (not dated or own.prose > listed)):
         return bool(own.lead) or own.prose > listed
-    return _is_bare_notice(own, outline.headline, cards, are_parts, dated)
+    return _is_bare_notice(own, outline, cards, are_parts, dated)
 
 
-def _is_bare_notice(own: _Own, headline: Node | None, cards: list[Card], are_parts: bool, dated: bool) -> bool:
+def _is_bare_notice(own: _Own, outline: Outline, cards: list[Card], are_parts: bool, dated: bool) -> bool:
     """With no date, no metadata and little text, only the layout can tell."""
-    if not headline or not own.has_body:
+    if not (headline := outline.headline) or not own.has_body:
         return False
     story = next((node for node in headline.lineage(4) if node.tag == "article"), None)
     if story and not any(story.holds(card.node) for card in cards):
+        return True
+    if own.files and own.lead and outline.size(headline.start, headline.end) > _SENTENCE / 2 and not are_parts:
         return True
     if dated:
         return False
@@ -190,6 +217,10 @@ def _is_bare_notice(own: _Own, headline: Node | None, cards: list[Card], are_par
         return len(cards) < 4 or bool(story and own.prose)
     is_first = headline.order < cards[0].node.order
     return is_first and bool(own.lead and (own.files or own.pictures > 1))
+
+
+def _has_files(cards: list[Card]) -> bool:
+    return any(card.role in ("document", "picture") for card in cards)
 
 
 def _is_part(card: Card, host: str) -> bool:

@@ -20,7 +20,8 @@ _FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complement
 _FURNITURE_NAME = re.compile(
     r"(?!(?:has|with|no|is|tag|category|layout|content|template|elementor)[-_])(?:\S*[-_])?"
     r"(?:(?:main|top|sub|side|site|left|right)?(?:nav|navbar|navigation|menu)|a?side(?:bar)?|foot(?:er)?|masthead|topbar"
-    r"|breadcrumbs?|crumbs?|related\w*|recommend\w*|comments?|commentlist|cookies?|consent|share|social|newsletter"
+    r"|breadcrumbs?|crumbs?|related\w*|recommend\w*|comments?|commentlist|cookies?|consent|gdpr|cmp|modal|popup"
+    r"|share|social|newsletter"
     r"|popular|trending|tagcloud|blogroll|calendar|copyright|pagination|pager|tabs)(?:[-_]\S*)?|(?:site-|page_)?header"
 )
 _PRESS_ATTRIBUTES = frozenset({CLICKABLE, "onclick", "data-href", "data-url", "data-link"})
@@ -193,6 +194,8 @@ class Outline:
         inside = self.size(main.start, main.end)
         outside = self.plain_size(0, len(self.texts)) - self.plain_size(main.start, main.end)
         is_streamed = main.element.find(".//template") is not None  # React sends what belongs here further down
+        if is_streamed and self.headline and self.headline.order > main.last:
+            return True
         return (inside > 0 or is_streamed) and outside > max(_LONGEST_BLURB, 5 * inside)
 
     def _is_masthead(self, node: Node, main: Node) -> bool:

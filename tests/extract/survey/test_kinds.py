@@ -55,6 +55,10 @@ ARTICLES = {
     "with comments still loading": H1 + paragraphs(3) + "<div>Loading…</div>" + SCRIPT,
     "opening with a word for waiting": H1 + "<p>Loading bays on the quay close at six.</p>" + SCRIPT,
     "paragraphs that open with links": H1 + repeat('<p><a href="/s/{n}">{title}</a> ' + SENTENCE + "</p>"),
+    "links of one kind in and after the body": H1
+    + repeat("<div>" + paragraphs(4) + '<p><a href="/{n}">{title}</a></div>', 2),
+    "enlargeable pictures at the head of its parts": H1
+    + repeat('<div><a href="/{n}.jpg"><img src="/t.jpg"></a>' + paragraphs(4) + "</div>", 2),
     "table layout": f"<table><tr><td>{LINKS}</td><td><b>{HEADLINE}</b><br>2026-11-03<br>{SENTENCE}</td></tr></table>",
     "chinese notice": "<h1>关于停水的通知</h1><div>发布时间：2026-11-03 来源：水务局</div><p>详见附件。</p>"
     '<p><a href="/1.doc">附件1：停水范围</a></p><p><a href="/2.xls">附件2：时间表</a></p>' + DATED_LINKS,
@@ -83,6 +87,7 @@ LISTS = {
     + repeat('<li><a href="/{n}.pdf">{title}</a>')
     + "</ul>",
     "of cards to press": repeat("<div data-crawl-clickable><h3>{title}</h3>" + paragraphs(1) + "</div>"),
+    "under a dated banner": f"<div>{BYLINE}{paragraphs(1)}</div><div><div><div><div><h1>Town</h1>{TEASERS}",
     "with more on the way": LINKS + "<div>Loading…</div>" + SCRIPT,
 }
 
@@ -107,6 +112,7 @@ SHELLS = {
     "headline alone": f"<main>{H1}<div id=body></div></main>",
     "unfilled template": "<div><h1>{{ post.title }}</h1><p>{{ post.body }} and then some more words.</p></div>",
     "asks for scripts": "<div>Please enable JavaScript in your browser to see this page.</div>",
+    "loading, beside other stories": f"<div><p>Loading…</p></div><div>{LINKS}</div>",
     "consent notice": f'<div id="app"></div><div class="cookie-banner">{paragraphs(2)}</div>',
 }
 
@@ -129,10 +135,13 @@ def test_pages_about_the_site_are_neither(look, path):
     assert look(content, path, title).kind == "other"
 
 
-@pytest.mark.parametrize("path", ["/", "/town/channel"])
 @pytest.mark.parametrize("name", SHELLS)
-def test_a_shell_waits_for_its_scripts(look, name, path):
-    assert look(SHELLS[name] + SCRIPT, path, HEADLINE).kind == "shell"
+def test_a_shell_waits_for_its_scripts(look, name):
+    assert look(SHELLS[name] + SCRIPT, "/town/channel", HEADLINE).kind == "shell"
+
+
+def test_a_home_page_may_be_a_shell_too(look):
+    assert look("<div id=app>Welcome to the Harbour Post</div>" + SCRIPT, "/").kind == "shell"
 
 
 def test_an_empty_page_without_scripts_is_no_shell(look):

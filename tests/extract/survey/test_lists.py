@@ -72,6 +72,13 @@ def test_a_featured_story_is_an_entry_too(look):
     assert paths(entry.url for entry in result.entries) == ["/s/0", "/s/1", "/s/2", "/s/3", "/s/4"]
 
 
+def test_an_unlabelled_side_column_is_not_listed(look):
+    side = '<p><a href="/x">Ferry fares rise again</a></p><p><a href="/y">Lighthouse keeper retires</a></p>'
+    result = look(f"<div>{LIST}</div><div>{side}</div>")
+    assert len(result.entries) == 4
+    assert {"/x", "/y"} <= set(paths(result.links))
+
+
 def test_hash_routes_are_links(look):
     result = look("<ul>" + repeat('<li><a href="#/post/{n}">{title}</a></li>') + '</ul><a href="#top">Top</a>', "/")
     assert paths(entry.url for entry in result.entries) == [f"/#/post/{n}" for n in range(1, 5)]
