@@ -44,12 +44,15 @@ def login(
     import asyncio
 
     from crawler.adapters.registry import adapter_files
-    from crawler.engine.sources import for_adapter, for_urls
+    from crawler.engine.sources import for_adapter, typed_url
     from crawler.fetch.login import import_session, sign_in
+    from crawler.urls import site_of
 
-    source = for_adapter(name, url) if name in adapter_files() else for_urls([url or name])[0]
+    source = for_adapter(name, url) if name in adapter_files() else None
+    address = source.addresses[0] if source else typed_url(url or name)
+    site = source.site if source else site_of(address)
     if file:
-        path = import_session(settings, source.site, file)
+        path = import_session(settings, site, file)
     else:
-        path = asyncio.run(sign_in(settings, source.site, source.addresses[0], say))
-    say(f"Saved the sign-in for {source.site} in {path}.")
+        path = asyncio.run(sign_in(settings, site, address, say))
+    say(f"Saved the sign-in for {site} in {path}.")

@@ -13,6 +13,7 @@ PROXY_ERROR = "x-crawl-error"  # how our own proxy tells why it did not forward 
 
 _WALL_LETTERS = 600  # a wall says little; a page that says more is content, whatever it mentions
 _TITLE = re.compile(r"<title[^<>]*>([^<]{0,300})<", re.IGNORECASE)
+_HEADING = re.compile(r"<h1[^<>]*>([^<]{0,300})<")
 _TITLE_PARTS = re.compile(r"\s[-–—·•/]\s|[|:_»‹]")
 _CHALLENGE_TITLE = re.compile(
     r"just a moment|one moment, please|attention required|access denied|access to this page has been denied"
@@ -60,6 +61,8 @@ def check_page(url: str, status: int, headers: dict[str, str], html: str, reques
     check_forwarded(status, headers)
     if status in (404, 410):
         raise Gone(_answered(url, status), status)
+    if _FEED.search(html, 0, 1000):
+        html = ""  # its entries may say anything
     if status != 429 and _is_challenge(headers, html):
         raise Blocked(f"{shown(url)} answered with a challenge for robots instead of the page.", status)
     if status == 401:
@@ -85,8 +88,6 @@ def _answered(url: str, status: int) -> str:
 def _is_challenge(headers: dict[str, str], html: str) -> bool:
     if headers.get("cf-mitigated") == "challenge" or headers.get("x-amzn-waf-action") in ("challenge", "captcha"):
         return True
-    if _FEED.search(html, 0, 1000):
-        return False
     if any(mark in html for mark in _CHALLENGE_MARKS):
         return _Wall(html).is_brief
     if _says(_title(html), _CHALLENGE_TITLE) or (len(html) < 5000 and _CHALLENGE_WORDS.search(html)):
@@ -100,11 +101,12 @@ def _is_sign_in_wall(url: str, html: str, requested: str | None) -> bool:
         return False  # a link to the sign-in page, which stands in for nothing
     if _is_sign_in_address(url):
         return requested is not None or (_PASSWORD_FIELD.search(html) is not None and _Wall(html).is_brief)
-    if not _PASSWORD_FIELD.search(html):
+    is_titled = _says(_title(html), _SIGN_IN_HEADING)
+    first_heading = match[1] if (match := _HEADING.search(html)) else ""
+    if not (is_titled or _says(first_heading, _SIGN_IN_HEADING) or _PASSWORD_FIELD.search(html)):
         return False
     wall = _Wall(html)
-    is_titled = _says(_title(html), _SIGN_IN_HEADING) or _says(wall.heading, _SIGN_IN_HEADING)
-    return is_titled and wall.is_brief and not wall.is_article
+    return (is_titled or _says(wall.heading, _SIGN_IN_HEADING)) and wall.is_brief and not wall.is_article
 
 
 def _is_sign_in_address(url: str) -> bool:
@@ -135,4 +137,4 @@ class _Wall:
         self.is_article = bool(
             page.xpath("//article[not(.//form)]//p|//time|//meta[@property='article:published_time']")
         )
-        self.heading = page.xpath("normalize-space((//h1|//h2[not(//h1)])[1])").get("")
+        self.heading = page.xpath("normalize-space((//h1|//h2[not(//h1 or ancestor::header)])[1])").get("")

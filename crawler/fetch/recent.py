@@ -27,5 +27,8 @@ class Recent(Generic[Value]):
             self._entries.popitem(last=False)
         return value
 
+    def forget(self, key: str) -> None:
+        self._entries.pop(key, None)
+
     def values(self) -> Iterable[Value]:
         return self._entries.values()

@@ -17,6 +17,7 @@ from crawler.fetch.forwarder import Forwarder
 from crawler.fetch.guard import Guard
 from crawler.fetch.headers import USER_AGENT, retry_after, shown
 from crawler.fetch.pacer import Pacer
+from crawler.fetch.recent import Recent
 from crawler.fetch.upstream import CONNECT_SECONDS, unreachable
 from crawler.model import Request, Response
 from crawler.settings import Settings
@@ -27,6 +28,7 @@ PAGE_LIMIT = 64 * MEGABYTE
 
 _TRIES = 6
 _TRIES_BY_STATUS = {408: 3, 429: _TRIES, 500: 4, 502: _TRIES, 503: _TRIES, 504: 3} | dict.fromkeys(range(520, 525), 3)
+_OUTAGE_SECONDS = 20
 _SLOWEST_BYTES_A_SECOND = 10_000
 _LONGEST_HEADER = 256 * 1024
 _PAGE_TYPES = ("text/html", "json", "/xml", "+xml", "javascript")
@@ -40,6 +42,7 @@ class Transport:
     def __init__(self, settings: Settings, guard: Guard, pacer: Pacer, jar: CookieJar, forwarder: Forwarder) -> None:
         self._guard, self._pacer, self._jar = guard, pacer, jar
         self._forwarder = forwarder if settings.proxy else None
+        self._failing_since: Recent[float] = Recent()
         self._patience = settings.page_timeout
         self._file_limit = settings.max_file_mb * MEGABYTE
         self._session = aiohttp.ClientSession(
@@ -71,12 +74,20 @@ class Transport:
             except (aiohttp.ClientError, OSError, ValueError) as error:
                 if not isinstance(error, aiohttp.ClientConnectorError | ValueError):
                     self._pacer.report(request.url, 0, 0)
-                if tries >= _tries_for(error):
+                if self._gives_up(request.url, tries, _tries_for(error)):
                     raise _explain(request.url, error) from None
             else:
-                if tries >= _TRIES_BY_STATUS.get(response.status, 1):
+                if response.status not in _TRIES_BY_STATUS:
+                    self._failing_since.forget(site_of(request.url))
+                    return response
+                if self._gives_up(request.url, tries, _TRIES_BY_STATUS[response.status]):
                     return response
             await asyncio.sleep(0.025 * 2**tries * random.uniform(0.5, 1.5))
+
+    def _gives_up(self, url: str, tries: int, allowed: int) -> bool:
+        """Retries are for passing faults. They would only add to the load of a site that is down."""
+        since = self._failing_since.get(site_of(url)) or self._failing_since.put(site_of(url), monotonic())
+        return tries >= allowed or (monotonic() - since > _OUTAGE_SECONDS and not self._pacer.pause_left(url))
 
     async def _try(self, request: Request, is_file: bool) -> Response:
         started, busy = monotonic(), thread_time()

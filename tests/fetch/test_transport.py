@@ -73,6 +73,13 @@ async def test_a_lasting_fault_is_reported_as_worth_another_run(http, stub):
     assert not raised.value.final
 
 
+async def test_a_site_that_stays_down_is_not_asked_twice(http, stub, monkeypatch):
+    monkeypatch.setattr("crawler.fetch.transport._OUTAGE_SECONDS", -1)
+    with pytest.raises(FetchError, match="answered 503"):
+        await http.send(Request(stub.on("/", status=503)))
+    assert len(stub.asked("/")) == 1
+
+
 async def test_429_is_waited_out(http, stub):
     stub.on("/", status=429, retry_after="0.05")
     assert (await http.send(Request(stub.on("/", b"ok")))).body == b"ok"
