@@ -13,6 +13,8 @@ _WRITTEN_CREDIT = re.compile(
     r"|(?:图片来源|摄影|供图|图源)[:：/]|(?=©))\s*([^()（）\[\]]{2,80})[)）\]]?$",
     re.I,
 )
+_FRAME = re.compile(r"(?<![a-z])(?:image|img|photo|pic(?![a-z])|figure|visual)")
+_BODY = re.compile(r"te?xt|content|body|post|has-|with-")
 _LONGEST = 700
 _LARGEST_HOLDER = 60  # elements; anything larger is a part of the page, not one picture's frame
 
@@ -31,12 +33,23 @@ def caption_of(img: Element) -> Caption:
         if len(holder) > 12 or len(list(islice(holder.iter(), _LARGEST_HOLDER))) == _LARGEST_HOLDER:
             break
         found += _labels_beside(branch, holder)
+        if not found and _is_frame(holder):
+            found = [child for child in holder if child is not branch and _text_of(child)]
         if holder.tag == "figure" or any(not _CREDIT.search(marks_of(label)) for label in found):
             break
         if holder.tag != "p" and any(child.tag == "p" and child is not branch for child in holder):
             break
         branch = holder
     return _read(found) if found else Caption()
+
+
+def _is_frame(holder: Element) -> bool:
+    """A figure, or a box named for its one picture: whatever few words it holds are the caption."""
+    marks = marks_of(holder)
+    if holder.tag != "figure" and (holder.tag != "div" or not _FRAME.search(marks) or _BODY.search(marks)):
+        return False
+    inside = [element.tag for element in holder.iterdescendants("table", "pre", "blockquote", "figure", "h1", "h2")]
+    return not inside and len(_text_of(holder)) <= (_LONGEST if holder.tag == "figure" else _LONGEST / 2)
 
 
 def _labels_beside(branch: Element, holder: Element) -> list[Element]:

@@ -1,6 +1,6 @@
 """A body as text and Markdown, with its pictures and documents. Everything given is content; nothing is scored."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -28,6 +28,7 @@ UNREAD = words("script style template head title svg select textarea datalist vi
 _EMPHASIS = {"strong": "**", "b": "**", "em": "*", "i": "*", "del": "~~", "s": "~~"}
 _WIDEST_SPAN = 20
 
+Omitted = dict[Element, list[Element]]
 _Closer = Callable[[], None] | None
 
 
@@ -54,9 +55,9 @@ def _markdown_parser() -> "MarkdownIt":
     return MarkdownIt().enable(["table", "strikethrough"])
 
 
-def render(roots: Sequence[Element], base_url: str, skip: Iterable[Element] = ()) -> Content:
-    """These parts of a document in turn, without the elements in `skip`."""
-    renderer = _Renderer(base_url, set(skip))
+def render(roots: Sequence[Element], base_url: str, omitted: Omitted | None = None) -> Content:
+    """These parts of a document in turn. Of an element in `omitted`, only the parts listed for it are read."""
+    renderer = _Renderer(base_url, dict(omitted or {}))
     for root in roots:
         renderer.find_pictures(root)
     for root in roots:
@@ -76,8 +77,8 @@ def is_data_table(table: Element) -> bool:
 class _Renderer:
     """Walks without recursion, because old pages nest deeper than Python's stack."""
 
-    def __init__(self, base_url: str, skip: set[Element]) -> None:
-        self.base_url, self.skip = base_url, skip
+    def __init__(self, base_url: str, omitted: Omitted) -> None:
+        self.base_url, self.omitted = base_url, omitted
         self.out = Writer()
         self.images: list[Image] = []
         self.attachments: dict[str, Attachment] = {}
@@ -89,10 +90,11 @@ class _Renderer:
     def find_pictures(self, root: Element) -> None:
         """Done first, since a caption may come before its picture and is not part of the text."""
         for img in root.iter(*PICTURE_TAGS):
-            if img not in self.skip and (image := picture_of(img, self.base_url)):
+            if image := picture_of(img, self.base_url):
                 caption = caption_of(img)
                 image.caption, image.credit = caption.text, caption.credit
-                self.skip.update(caption.elements)
+                for label in caption.elements:
+                    self.omitted.setdefault(label, list(label.iter(*PICTURE_TAGS)))
                 self._pictures[img] = image
 
     def walk(self, root: Element) -> None:
@@ -115,12 +117,12 @@ class _Renderer:
     def _take_whole(self, element: Element) -> bool:
         """Deals with an element whose children are not walked, and says whether this is one."""
         tag = element.tag
-        if tag in UNREAD or element in self.skip:
-            if tag in BLOCKS:
-                self._end_block()
+        if element in self.omitted:
+            self._add_remains(element)
         elif tag in PICTURE_TAGS or tag in ("noscript", "button"):
             for img in element.iter(*PICTURE_TAGS):
-                self._add_picture(img)
+                if img not in self.omitted:
+                    self._add_picture(img)
         elif tag in ("iframe", "object"):
             for viewer in element.iter(*DOCUMENT_TAGS):
                 self._add_document(viewer)
@@ -130,8 +132,18 @@ class _Renderer:
         elif tag == "code" and not len(element) and element.text and "`" not in element.text:
             self.out.write_code(element.text)
         else:
-            return False
+            return tag in UNREAD
         return True
+
+    def _add_remains(self, omitted: Element) -> None:
+        if omitted.tag in BLOCKS:
+            self._end_block()
+        parts, self.omitted[omitted] = self.omitted[omitted], []
+        if parts == [omitted]:  # a link that is styled as a button, but leads to a document
+            del self.omitted[omitted]
+        for part in parts:
+            self.walk(part)
+            self._end_block()
 
     def _open(self, element: Element) -> _Closer:
         """Starts an element, and gives what ends it."""

@@ -8,15 +8,13 @@ from crawler.extract.page import Element, squeeze
 from crawler.model import Image
 from crawler.urls import resolve
 
-PICTURE_TAGS = ("img", "amp-img")
+PICTURE_TAGS = ("img", "amp-img", "picture")
 PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:$|[?#!@&])", re.I)
 # By the HTML grammar an address may hold commas; only one at its end, or after its size, closes the candidate.
 _CANDIDATE = re.compile(r"([^\s,]\S*)(?:(?<=,)|\s+(?:(\d+(?:\.\d+)?)([wx]))?[^,]*|$)")
 _FULL_SIZE = re.compile(r"data-.*(?:full|large|zoom|hi-?res|big|orig-file)|zoomfile")
-_LAZY = re.compile(
-    r"(?!on|data-.*(?:fallback|error|placeholder|pin|share|link|credit)).*(?:src|original|lazy|echo|file)"
-)
-_OTHER_LAZY = re.compile(r"data-(?:url|image|img)(?:-url)?")
+_LAZY = re.compile(r"src|original|lazy|echo|file|^data-(?:url|image|img)(?:-url)?$")
+_STAND_IN = re.compile(r"^on|fallback|error|placeholder|blur|lqip|pin|share|link|credit")
 _PLACEHOLDER = re.compile(
     r"[/_-](?:blank|spacer|pixel|transparent|loading|lazy|grey|1x1)\.(?:gif|png|svg)$|(?:placeholder|lazyload)\.\w+$",
     re.I,
@@ -26,7 +24,7 @@ _EMOJI = re.compile("emoji|smil(?:ey|ie)|emoticon")
 _LARGEST_ICON = 64
 
 # Ranks for addresses that come without a width. A stated width is its own rank, and so lies between them.
-_SHOWN, _IN_NOSCRIPT, _DEFERRED, _ORIGINAL, _FULL, _LINKED = 0, 1, 2, 3, 100_000, 200_000
+_ALTERNATIVE, _SHOWN, _IN_NOSCRIPT, _DEFERRED, _ORIGINAL, _FULL, _LINKED = -1, 0, 1, 2, 3, 100_000, 200_000
 _USUAL_WIDTH = 800
 
 _Size = tuple[float, str]
@@ -34,6 +32,8 @@ _Size = tuple[float, str]
 
 def picture_of(img: Element, base_url: str) -> Image | None:
     """The picture that an `img` shows, or None for a placeholder, an icon or a second copy in `noscript`."""
+    if img.tag == "picture":  # it stands for an `img` that a script has yet to add
+        return picture_of(img[0], base_url) if len(img) and img.find(".//img") is None else None
     twin = _twin(img)
     if twin is not None and img.getparent().tag == "noscript":
         return None
@@ -89,12 +89,24 @@ def _twin_in(noscript: Element, img: Element) -> bool:
 
 
 def _enlargements(img: Element) -> Iterator[_Size]:
-    for ancestor in islice(img.iterancestors(), 4):
-        if ancestor.tag == "a" and opens_picture(ancestor):
-            yield _LINKED, ancestor.get("href")
-        elif ancestor.tag == "picture":
-            for source in ancestor.iter("source"):
+    """What a lightbox link and the sources of a `picture` add."""
+    holders = (above for above in img.iterancestors() if above.tag != "source")  # libxml2 nests them
+    for holder in islice(holders, 4):
+        if holder.tag == "a" and opens_picture(holder):
+            yield _LINKED, holder.get("href")
+        elif holder.tag == "picture":
+            for source in holder.iter("source"):
                 yield from _sizes(source)
+
+
+def _usual_width(element: Element) -> float:
+    """What 1x stands for in a `srcset`."""
+    if width := stated_size(element, "width"):
+        return width
+    media = element.get("media", "")
+    if least := re.search(r"min-width:\s*(\d{1,5})", media):
+        return _USUAL_WIDTH + int(least[1])
+    return _USUAL_WIDTH / 3 if "max-width" in media else _USUAL_WIDTH
 
 
 def _sizes(element: Element) -> list[_Size]:
@@ -104,11 +116,12 @@ def _sizes(element: Element) -> list[_Size]:
         if name in ("src", "alt", "title", "style") or not _is_address(value := value.strip()):
             continue
         if name.endswith("srcset"):
-            sizes += _sizes_in(value, stated_size(element, "width") or _USUAL_WIDTH)
+            is_alternative = element.tag == "source" and " " not in value and "min-" not in element.get("media", "")
+            sizes += [(_ALTERNATIVE, value)] if is_alternative else _sizes_in(value, _usual_width(element))
             deferred |= name != "srcset"
         elif _FULL_SIZE.match(name):
             sizes.append((_FULL, value))
-        elif _LAZY.match(name) or _OTHER_LAZY.fullmatch(name):
+        elif _LAZY.search(name) and not _STAND_IN.search(name):
             sizes.append((_ORIGINAL if name.endswith("original") else _DEFERRED + name.endswith("src") / 2, value))
             deferred = True
     # Beside a deferred address, `src` is a stand-in, which must never be stored in the picture's place.
@@ -121,6 +134,6 @@ def _is_address(value: str) -> bool:
     return not value.startswith(("data:", "{", "[", "<", "#")) and ("/" in value or "." in value[1:-2])
 
 
-def _sizes_in(srcset: str, width: int) -> Iterator[_Size]:
+def _sizes_in(srcset: str, width: float) -> Iterator[_Size]:
     for link, amount, unit in _CANDIDATE.findall(srcset):
         yield float(amount or 1) * (1 if unit == "w" else width), link.rstrip(",")

@@ -4,18 +4,19 @@ from datetime import datetime
 
 from crawler.extract.article.body import find_body
 from crawler.extract.article.byline import find_authors
+from crawler.extract.article.cleaning import Cleaner
 from crawler.extract.article.headline import find_headline
 from crawler.extract.article.labels import find_labels
 from crawler.extract.article.metadata import Metadata
-from crawler.extract.article.outline import Outline
+from crawler.extract.article.outline import Node, Outline
 from crawler.extract.article.paging import join_pages, next_page
-from crawler.extract.article.published import find_published
-from crawler.extract.article.selection import select
-from crawler.extract.content import render
+from crawler.extract.article.published import Clock, find_published
+from crawler.extract.article.surroundings import Surroundings
+from crawler.extract.content import Content, render
 from crawler.extract.language import guess_language
 from crawler.extract.page import Page, decode_html
 from crawler.extract.times import default_zone
-from crawler.model import Record
+from crawler.model import Record, now
 from crawler.urls import clean_url
 
 __all__ = ["extract_article", "join_pages", "next_page", "read_article"]
@@ -33,8 +34,7 @@ def read_article(page: Page, *, captured_at: datetime | None = None, zone: str |
     outline, metadata = Outline(page), Metadata(page)
     headline = find_headline(outline, metadata)
     body = find_body(outline, headline.node)
-    selection = select(outline, headline.node, body)
-    content = render(selection.roots, page.base_url, selection.skip)
+    content = _content(outline, headline.node, body)
     labels = find_labels(outline, headline.node, body)
     locale = _locale(page, metadata, content.text)
     record = Record(
@@ -49,9 +49,17 @@ def read_article(page: Page, *, captured_at: datetime | None = None, zone: str |
         images=content.images,
         attachments=content.attachments,
     )
-    zone = zone or default_zone(page.url, locale)
-    record.set_published(find_published(outline, metadata, labels, now=captured_at, zone=zone, language=locale))
+    clock = Clock(captured_at or now(), zone or default_zone(page.url, locale), locale)
+    record.set_published(find_published(outline, metadata, labels, clock))
     return record
+
+
+def _content(outline: Outline, headline: Node | None, body: Node) -> Content:
+    beside = Surroundings(outline, headline, body)
+    roots = [node.element for node in (*beside.before(), body, *beside.after())]
+    omitted = Cleaner(outline, headline, body).clean()
+    replaced = {node.element: [part.element for part in kept] for node, kept in omitted.items()}
+    return render(roots, outline.page.base_url, replaced)
 
 
 def _locale(page: Page, metadata: Metadata, text: str) -> str | None:

@@ -1,140 +1,184 @@
 """Where the article's text is."""
 
-import re
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, islice
 
+from crawler.extract.article.files import is_document
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
+from crawler.extract.article.phrases import ends_sentence, is_byline
 from crawler.extract.content import HEADINGS
+from crawler.extract.page import marks_of
+from crawler.extract.pictures import PICTURE_TAGS
+from crawler.urls import resolve, site_of
 
-SENTENCE_END = re.compile(r"[.!?。！？…:：;；।][\"'”’“»«)）\]」]*$")
-_SHORT = 80
-_ODDS = {Role.PLAIN: 1.0, Role.BODY: 1.0, Role.LABEL: 0.3, Role.AROUND: 0.25, Role.FOREIGN: 0.02}
+SENTENCE = 80  # the value of one sentence, however short
+_BRIEF = 300  # below this much prose, layout says more than density does
+_CARD = 700  # the largest size of another article's card
+_ODDS = {Role.PLAIN: 1, Role.BODY: 1, Role.MEDIA: 0.4, Role.LABEL: 0.3, Role.AROUND: 0.2, Role.FOREIGN: 0.02}
+
+Style = tuple[str, ...]
 
 
 def find_body(outline: Outline, headline: Node | None) -> Node:
-    """The smallest element that holds all of the article's paragraphs."""
-    for node in headline.lineage() if headline else outline.nodes[:1]:
-        node.role, node.hidden = min(node.role, Role.BODY), False  # what holds the headline is not furniture
-    _mark_teasers(outline, headline)
+    """The smallest element that holds all of the article's paragraphs. Sets each node's `value` and `prose`."""
+    _clear(headline or outline.nodes[0])
+    _mark_cards(outline, headline)
     for block in outline.blocks:
-        block.value = _value(block, headline)
-    core = _densest(outline, headline)
-    for node in core.lineage():
-        node.role, node.hidden = min(node.role, Role.BODY), False
-    _add_up_prose(outline)
-    return _widen(core, outline, headline)
-
-
-def _mark_teasers(outline: Outline, headline: Node | None) -> None:
-    """A small box that opens with a linked heading is another article's card, if it has company."""
-    cards: dict[Node, list[Node]] = {}
-    for node in outline.nodes:
-        if node.tag in HEADINGS and node.size and node.links > 0.9 * node.size and _leaves_page(node, outline):
-            boxes = [box for box in node.lineage() if box.size < 700 and not box.holds(headline)]
-            for box in boxes[1:]:
-                if box.parent and box.size > node.size:
-                    cards.setdefault(box.parent, []).append(box)
-    for siblings in cards.values():
-        if len(set(siblings)) > 1:
-            for card in siblings:
-                card.role = max(card.role, Role.AROUND)
-
-
-def _leaves_page(node: Node, outline: Outline) -> bool:
-    links = (inner.link for inner in outline.within(node) if inner.link)
-    return any(not link.element.get("href", "").startswith("#") for link in links)
-
-
-def _value(block: Node, headline: Node | None) -> float:
-    plain = block.own_size - block.own_links
-    if block.tag in HEADINGS or block.tag == "button" or plain < block.own_links / 2:
-        return 0
-    if headline and headline.holds(block):
-        return 0
-    if SENTENCE_END.search(block.own_text[-6:]):
-        return max(plain, _SHORT * (plain > 12))
-    return plain * (0.7 if plain >= _SHORT else 0.2)
-
-
-def _densest(outline: Outline, headline: Node | None) -> Node:
-    """The element whose paragraphs lie closest together, and close after the headline."""
-    nodes = outline.nodes
-    density = [node.value for node in nodes]
-    holders = [0] * len(nodes)
-    for node in reversed(nodes):
-        if node.parent and density[node.start] and node.role <= Role.BODY:
-            # A wrapper round a single paragraph costs nothing; each level that joins several halves their weight.
-            density[node.parent.start] += density[node.start] * (0.5 if holders[node.start] > 1 else 1)
-            holders[node.parent.start] += 1
-    odds = [1.0] * len(nodes)
-    for node in nodes:
-        odds[node.start] = (odds[node.parent.start] if node.parent else 1) * _ODDS[node.role]
-        if node.hidden or node.tag == "noscript":
-            odds[node.start] *= 0.3
-    passed = list(accumulate(node.value * odds[node.start] for node in nodes))
-
-    def score(node: Node) -> float:
-        weight = density[node.start] * odds[node.start] * (1 - node.links / (node.size + 1))
-        if node.role is Role.BODY:
-            weight *= 1.5
-        if not headline or node.holds(headline):
-            return weight
-        if node.end < headline.start:
-            return weight * 0.2
-        return weight / (1 + (passed[node.start - 1] - passed[headline.start]) / 1500)
-
-    best = max(
-        (node for node in nodes if density[node.start]), key=lambda node: (score(node), node.start), default=None
-    )
-    if best is None:
-        return headline.parent if headline and headline.parent else nodes[0]
-    return best.parent if best.parent and best.tag in ("p", "li", "td", "pre") and best.own_size < 2000 else best
-
-
-def _add_up_prose(outline: Outline) -> None:
+        block.value = 0 if headline and headline.holds(block) else _value(block)
+    if headline:
+        _mark_bylines(outline, headline)
+    box = _box_of(headline, outline) if headline else None
+    core, score = _densest(outline, headline, box)
+    if box and _is_brief(box, outline) and score < (_BRIEF if box.holds(core) else SENTENCE / 2):
+        core = box
+    _clear(core)
+    if core.hidden:  # the page reveals it by script
+        for node in outline.within(core):
+            node.hidden = False
     for node in reversed(outline.nodes):
         node.prose += node.value
         if node.parent and node.role <= Role.BODY:
             node.parent.prose += node.prose
+    return _widen(core, outline, headline)
 
 
-def kept_blocks(outline: Outline, root: Node) -> list[Node]:
-    """The blocks of text in an element, without those in its furniture."""
-    blocks, position = [], root.start
-    while position <= root.end:
-        node = outline.nodes[position]
-        if node.role > Role.BODY and node is not root:
-            position = node.end
-        elif node.own_size:
-            blocks.append(node)
-        position += 1
-    return blocks
-
-
-def _style(block: Node) -> tuple[str, ...]:
+def style_of(block: Node) -> Style:
+    """What the paragraphs of one article have in common."""
     holder = block.parent or block
     return block.tag, block.element.get("class", ""), holder.tag, holder.element.get("class", "")
 
 
+def usual_style(blocks: list[Node]) -> Style:
+    styles: Counter[Style] = Counter()
+    for block in blocks:
+        styles[style_of(block)] += int(block.value)
+    return max(styles, key=styles.__getitem__, default=())
+
+
+def _clear(part: Node) -> None:
+    """What holds a part of the article is not furniture, whatever its name."""
+    for node in part.lineage():
+        node.role = min(node.role, Role.BODY)
+
+
+def _mark_cards(outline: Outline, headline: Node | None) -> None:
+    """A small box with a linked title is another article's card, if it has company or is named as one."""
+    cards: dict[tuple[Node, str, str], set[Node]] = {}
+    for node in outline.nodes:
+        if not node.links or node.holds(headline):
+            continue
+        if node.size < _CARD and node.links > node.size / 5 and "teaser" in marks_of(node.element):
+            node.role = max(node.role, Role.AROUND)
+        if _is_linked_title(node, outline):
+            for box in islice(node.lineage(), 1, 7):
+                if box.parent and node.size < box.size < _CARD and not box.holds(headline):
+                    cards.setdefault((box.parent, box.tag, node.tag), set()).add(box)
+    for (_, _, title_tag), siblings in cards.items():
+        if len(siblings) >= (2 if title_tag in HEADINGS else 3):
+            for card in siblings:
+                card.role = max(card.role, Role.AROUND)
+
+
+def _is_linked_title(node: Node, outline: Outline) -> bool:
+    if node.tag in HEADINGS:
+        return node.links > 0.9 * node.size
+    if node.tag != "a" or node.size < 25 or node.block.own_links < node.block.own_size or node.block.tag == "td":
+        return False
+    target = resolve(outline.page.base_url, node.element.get("href", ""))
+    return bool(target and site_of(target) == site_of(outline.page.url)) and not is_document(node, outline)
+
+
+def _mark_bylines(outline: Outline, headline: Node) -> None:
+    """Bylines that have no telling name are known by their words, and by coming before the first paragraph."""
+    for block in islice((node for node in outline.nodes[headline.end + 1 :] if node.size and node.block is node), 25):
+        if block.size < 250 and block.own_size and is_byline(outline.text_of(block).replace("\n", " ")):
+            block.role = max(block.role, Role.LABEL)
+        elif block.value >= SENTENCE and block.tag == "p" and block.size > 200:
+            break
+
+
+def _value(block: Node) -> float:
+    plain = block.own_size - block.own_links
+    if block.tag in HEADINGS or block.tag == "button" or plain < block.own_links / 2:
+        return 0
+    if plain > 9 and ends_sentence(block.own_text):
+        return max(plain, SENTENCE)
+    return plain * (0.7 if plain >= SENTENCE else 0.2)
+
+
+def _box_of(headline: Node, outline: Outline) -> Node:
+    """The nearest element that holds the headline and something to read or see after it."""
+    later = outline.unfurnished(headline.end + 1, len(outline.nodes) - 1)
+    header = next((node for node in islice(headline.lineage(), 3) if node.tag == "header"), headline)
+    first = next((n for n in later if (n.value or n.tag in PICTURE_TAGS) and not header.holds(n)), None)
+    return next((node for node in headline.lineage() if node.holds(first)), headline.parent or headline)
+
+
+def _is_brief(box: Node, outline: Outline) -> bool:
+    """A notice of a line or two, or a gallery. Density cannot find these, so all of the headline's box is taken."""
+    return sum(node.own_size - node.own_links for node in outline.unfurnished(box.start, box.end)) < 2 * _BRIEF
+
+
+def _densest(outline: Outline, headline: Node | None, box: Node | None) -> tuple[Node, float]:
+    """The element whose paragraphs lie closest together, and close after the headline."""
+    nodes = outline.nodes
+    density, odds = _densities(nodes), _odds(nodes)
+    passed = list(accumulate(node.value * odds[node.start] for node in nodes))
+    landmark = (
+        next((node for node in headline.lineage() if node.tag in ("article", "main")), None) if headline else None
+    )
+
+    def score(node: Node) -> float:
+        weight = density[node.start] * odds[node.start] * (1 - node.links / (node.size + 1))
+        weight *= 1.5 if node.role is Role.BODY else 1
+        if not headline or not box or node.holds(headline):
+            return weight
+        if node.end < headline.start:
+            return weight * 0.2
+        weight *= (1 if box.holds(node) else 0.6) * (0.5 if landmark and not landmark.holds(node) else 1)
+        return weight / (1 + (passed[node.start - 1] - passed[headline.start]) / 1500)
+
+    best = max((node for node in reversed(nodes) if density[node.start]), key=score, default=nodes[0])
+    is_paragraph = best.tag in ("p", "li", "pre", "blockquote") or (best.size == best.own_size < _BRIEF)
+    return best.parent if best.parent and is_paragraph else best, score(best)
+
+
+def _densities(nodes: list[Node]) -> list[float]:
+    """A wrapper round a single paragraph costs nothing; each level that joins several halves their weight."""
+    density = [node.value for node in nodes]
+    joined = [0] * len(nodes)
+    for node in reversed(nodes):
+        if node.parent and density[node.start] and node.role <= Role.BODY:
+            density[node.parent.start] += density[node.start] * (0.5 if joined[node.start] > 1 else 1)
+            joined[node.parent.start] += 1
+    return density
+
+
+def _odds(nodes: list[Node]) -> list[float]:
+    """How likely each node is to be in the article, going by its names and those of its ancestors."""
+    odds: list[float] = []
+    for node in nodes:
+        shown = 0.3 if (node.hidden and not (node.parent and node.parent.hidden)) or node.tag == "noscript" else 1
+        odds.append((odds[node.parent.start] if node.parent else 1) * _ODDS[node.role] * shown)
+    return odds
+
+
 def _widen(core: Node, outline: Outline, headline: Node | None) -> Node:
     """Pictures and advertisements split an article into sibling blocks; this takes in those that continue the core."""
-    styles: Counter[tuple[str, ...]] = Counter()
-    for block in kept_blocks(outline, core):
-        styles[_style(block)] += int(block.value)
-    usual = max(styles, key=styles.__getitem__, default=None)
+    usual = usual_style(list(outline.unfurnished(core.start, core.end)))
+    first = headline.start if headline and headline.start < core.end else 0
     body, tried = core, 0
     for above in core.lineage():
         if above.prose <= body.prose or not above.parent:
             continue
         if (body.holds(headline) and body.tag in ("article", "main")) or (tried := tried + 1) > 4:
             break
-        first = headline.start if headline and headline.start < core.end else 0
-        added = [block for block in kept_blocks(outline, above) if not body.holds(block) and block.start > first]
-        alike = sum(block.value for block in added if _style(block) == usual and block.value >= _SHORT)
-        long = sum(block.value for block in added if block.value >= _SHORT)
+        around = [*outline.unfurnished(above.start, body.start - 1), *outline.unfurnished(body.end + 1, above.end)]
+        added = [block for block in around if block.value >= SENTENCE and block.start > first]
+        alike = sum(block.value for block in added if style_of(block) == usual)
+        gained = sum(block.value for block in added)
         named = above.role is Role.BODY and not above.holds(headline) and body.role is not Role.BODY
-        if (alike and alike > long / 3) or (long > body.prose * (0.1 if named else 0.6) and tried == 1):
+        if alike > gained / 3 or (gained > body.prose * (0.1 if named else 0.6) and tried == 1):
             body, tried = above, 0
     return body

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from crawler.extract.content import HEADINGS
 from crawler.extract.page import Element, words
 
 
@@ -12,14 +13,16 @@ class Role(IntEnum):
 
     PLAIN = 0
     BODY = 1  # named as the article's text
-    LABEL = 2  # about the article: its byline, date or a picture's caption
-    AROUND = 3  # navigation, sharing, advertising, other articles
-    FOREIGN = 4  # long text that is never the article: comments, dialogs, consent
+    MEDIA = 2  # a caption, player, embed or button: its pictures are content, its words are not
+    LABEL = 3  # about the article: its byline or date
+    AROUND = 4  # navigation, sharing, advertising, other articles
+    FOREIGN = 5  # long text that is never the article: comments, dialogs, consent
 
 
 _TAGS = {
-    **dict.fromkeys(("figcaption", "address"), Role.LABEL),
-    **dict.fromkeys(("nav", "aside", "footer", "menu", "label", "fieldset"), Role.AROUND),
+    "figcaption": Role.MEDIA,
+    "time": Role.LABEL,
+    **dict.fromkeys(words("nav aside footer menu fieldset"), Role.AROUND),
     "dialog": Role.FOREIGN,
 }
 _ARIA = {
@@ -28,46 +31,47 @@ _ARIA = {
 }
 # Whole words of a name, and then stems that are telling even inside a longer word.
 _WORDS = {
-    Role.FOREIGN: words("modal popup popover dialog gdpr cmp cmt reply replies respond tooltip"),
+    Role.FOREIGN: words("modal popup popover dialog gdpr cmp cmt reply replies respond"),
     Role.AROUND: words(
-        "ad ads adv advt dfp gpt nav navi menu side rail foot tags tag tagcloud more prev next previous pager toc "
-        "promo promos banner cta tools tool actions print login signin register search hot rank popular latest "
-        "trending recent follow like likes rating vote poll bio topics keywords categories crumb crumbs skip "
-        "werbung anzeige sr noprint editsection navbox catlinks feedback survey donate donation widget btn button "
-        "ewm qrcode fenxiang tuijian xgyd xgxw"
+        "ad ads adv advt dfp gpt nav navi menu side rail foot tags tagcloud more prev next previous pager toc promo "
+        "promos cta tools actions print login signin register search hot ranking popular latest trending recent "
+        "follow like likes rating ratings vote poll bio topics keywords categories crumb crumbs werbung anzeige sr "
+        "noprint nocontent editsection navbox catlinks reflist feedback survey donate donation whatsapp "
+        "tooltip ewm qrcode fenxiang tuijian"
     ),
-    Role.LABEL: words(
-        "meta metadata byline author authors autor date time timestamp published posted dateline credit credits "
-        "kicker overline eyebrow editor"
-    ),
+    Role.LABEL: words("meta metadata byline author authors autor date timestamp dateline kicker overline eyebrow"),
+    Role.MEDIA: words("credit credits player video audio podcast embed oembed btn button"),
 }
 _STEMS = {
     Role.FOREIGN: re.compile(r"comment(?!ary|ed)|kommentare|disqus|cookie|consent"),
     Role.AROUND: re.compile(
-        r"sidebar|footer|navigation|navbar|breadcrumb|related|recommend|recirc|share|sharing|social|newsletter"
-        r"|subscri(?:be|ption)|sign-?up|advert|sponsor|outbrain|taboola|pagination|toolbar|teaser|read-?(?:more|also|next)"
-        r"|also-?read|most-?(?:read|viewed)|screen-?reader|visually-?hidden|disclaimer|avatar|logo(?!ut)|addthis|sociable"
-        r"|author-?(?:box|info|card|profile|desc)|about-?(?:the-)?author"
+        r"sidebar|footer|navigation|navbar|breadcrumb|related|recommend|recirc|share(?!able|d-|holder)|sharing|social"
+        r"|newsletter|subscri(?:be(?!r)|ption)|sign-?up|advert|sponsor|outbrain|taboola|pagination|page-links|toolbar"
+        r"|read-?(?:more|also|next)|also-?read|most-?(?:read|viewed)|screen-?reader|visually-?hidden|disclaimer"
+        r"|avatar|addthis|sociable|author-?(?:box|info|card|profile|desc)|about-?(?:the-)?author|widget-area"
     ),
-    Role.LABEL: re.compile(r"caption|byline|copyright|postmeta|(?:post|article|entry)-?info|reading-?time"),
+    Role.LABEL: re.compile(r"byline|postmeta|(?:post|article|entry)-?info|reading-?time|posted-on"),
+    Role.MEDIA: re.compile(r"caption|copyright"),
 }
 _BODY = re.compile(
     r"(?:article|post|entry|story|news|blog|main|rich|detail)-?(?:body|content|text)|body-?(?:text|copy|content)"
     r"|content-?(?:body|text)|^(?:trs-editor|zoom|artibody|prose)$"
 )
 # Names that describe a state, a subject or a style, not the element's part.
-_NOT_A_PART = re.compile(r"(?:^|-)(?:has|no|non|not|with|without|is)-|^(?:tag|category|topic|format|type|js)-|[:\[]")
+_NOT_A_PART = re.compile(r"(?:^|-)(?:has|no|non|not|with|without|is)-|^(?:tag|category|topic|format|type)-|[:\[]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NAMING = words("class id itemprop data-testid data-component")
 
 
 def role_of(element: Element) -> Role:
-    role = _TAGS.get(element.tag, Role.PLAIN)
+    tag = element.tag
+    role = _role_of_names(tag) if "-" in tag else _TAGS.get(tag, Role.PLAIN)
     for attribute, value in element.items():
-        if attribute in ("class", "id", "itemprop", "data-testid", "data-component"):
+        if attribute in _NAMING and not (attribute == "id" and tag in HEADINGS):  # a heading's id repeats its words
             role = max(role, _role_of_names(value))
         elif attribute == "role":
             role = max(role, _ARIA.get(value, Role.PLAIN))
-    return max(role, _role_of_names(element.tag)) if "-" in element.tag else role
+    return role
 
 
 @lru_cache(maxsize=8192)
@@ -80,10 +84,10 @@ def _role_of_names(names: str) -> Role:
 @lru_cache(maxsize=8192)
 def _role_of_name(name: str) -> Role:
     name = _HUMP.sub("-", name.partition("--")[0]).lower().replace("_", "-")
-    if _NOT_A_PART.search(name) or name.startswith("elementor-widget"):
+    if _NOT_A_PART.search(name):
         return Role.PLAIN
-    parts = re.findall("[a-z]+", name) if name.count("-") < 7 else []  # a longer one is a heading's anchor
+    parts = re.findall("[a-z]+", name)
     for role, stems in _STEMS.items():
-        if parts and (not _WORDS[role].isdisjoint(parts) or stems.search(name)):
+        if stems.search(name) or not (_WORDS[role].isdisjoint(parts) or (role < Role.FOREIGN and parts[-1] == "body")):
             return role
     return Role.BODY if _BODY.search(name) else Role.PLAIN

@@ -1,34 +1,61 @@
 """The short lines around an article in which its author and time are written."""
 
+from dataclasses import dataclass
+
+from crawler.extract.article.body import SENTENCE
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
 
 _LONGEST = 250
 
 
-def find_labels(outline: Outline, headline: Node | None, body: Node) -> list[Node]:
-    """Likeliest first: after the headline, before it, and at the end of the body."""
+@dataclass(frozen=True, slots=True)
+class Labels:
+    above: list[Node]  # after the headline, and then before it, nearest first
+    below: list[Node]  # at the end of the body, and after it
+    paragraphs: list[Node]  # the first two and the last, which may hold a dateline or a signature
+
+
+def find_labels(outline: Outline, headline: Node | None, body: Node) -> Labels:
     anchor = headline or body
-    lines = [
-        block for block in outline.blocks if _is_label(block, anchor, body) and not (headline and headline.holds(block))
-    ]
-    opening = next(
-        (b.start for b in outline.blocks if body.holds(b) and b.value > 200 and b.start > anchor.start), body.end
+    frame = next(above for above in body.lineage() if above.holds(anchor))
+    outer = next((above for above in frame.lineage() if above.tag == "article"), frame)
+    prose = [node for node in outline.unfurnished(min(anchor.start, body.start), body.end) if node.value >= SENTENCE]
+    long = [node for node in prose if node.value > 200 and body.holds(node)] or prose
+    opening, closing = (long[0].start, long[-1].start) if long else (body.end, body.end)
+
+    def is_foreign(node: Node) -> bool:
+        return node.role is Role.FOREIGN or (node.role is Role.AROUND and _lists_articles(node, outline))
+
+    def lines(start: int, end: int) -> list[Node]:
+        return [node for node in outline.without(start, end, is_foreign) if _is_line(node) and node is not headline]
+
+    after = lines(headline.end + 1 if headline else body.start, max(opening, min(anchor.end + 20, body.end)))
+    before = lines(_start_of_previous(outer) if headline else max(0, body.start - 30), anchor.start - 1)
+    ending = lines(closing + 1, body.end)[-10:] + lines(body.end + 1, max(outer.end, _end_of_next(outer)))[:12]
+    return Labels(after[:30] + before[:-7:-1], ending, prose[:2] + prose[2:][-1:])
+
+
+def _is_line(node: Node) -> bool:
+    is_sentence = node.value >= SENTENCE and node.role is not Role.LABEL and node.size > 120
+    return node.tag == "time" or (node.own_size > 0 and node.size < _LONGEST and not is_sentence)
+
+
+def _lists_articles(box: Node, outline: Outline) -> bool:
+    """The dates and names in such a box are those of other articles."""
+    return box.links > 35 and any(node.link is node and node.size > 35 for node in outline.within(box))
+
+
+def _start_of_previous(node: Node) -> int:
+    """A date may stand just above the article, but not in the page's header, where it is today's."""
+    siblings = node.parent.children if node.parent else []
+    previous = next((sibling for sibling in reversed(siblings) if sibling.end < node.start and sibling.size), node)
+    is_header = (
+        previous.tag == "header" or previous.size > _LONGEST or previous.parent is None or previous.parent.tag == "body"
     )
-    closing = next((b.start for b in reversed(outline.blocks) if body.holds(b) and b.value > 200), body.end)
-    after = [line for line in lines if anchor.start < line.start <= opening][:25]
-    before = [line for line in lines if line.start < anchor.start][:-5:-1]
-    inside = [line for line in lines if closing < line.start <= body.end][-10:]
-    below = [line for line in lines if line.start > body.end][:10]
-    return after + before + inside + below
+    return node.start if is_header else previous.start
 
 
-def _is_label(block: Node, anchor: Node, body: Node) -> bool:
-    if block.size > _LONGEST or (block.value >= 80 and block.role is not Role.LABEL and block.size > 120):
-        return False
-    for above in block.lineage():
-        if above.holds(anchor) or above.holds(body):
-            return True
-        if above.role is Role.FOREIGN or (above.role is Role.AROUND and above.size > 400):
-            return False
-    return True
+def _end_of_next(node: Node) -> int:
+    siblings = node.parent.children if node.parent else []
+    return next((sibling.end for sibling in siblings if sibling.start > node.end and sibling.size), node.end)

@@ -8,9 +8,20 @@ from typing import Any
 
 from crawler.extract.page import Page, squeeze
 from crawler.model import Json
+from crawler.urls import site_of
 
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Review|Recipe|Blog$", re.I)
 _PAGE_TYPE = re.compile(r"Page|VideoObject|CreativeWork|Episode|Gallery", re.I)
+_TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+
+
+def tokens_of(text: str) -> list[str]:
+    return _TOKEN.findall(text.replace("\xad", "").casefold())
+
+
+def key_of(text: str) -> str:
+    """The same for spellings that differ only in case, spacing and punctuation."""
+    return "".join(tokens_of(text))
 
 
 class Metadata:
@@ -26,6 +37,8 @@ class Metadata:
         articles = [thing for thing in things if _ARTICLE_TYPE.search(str(thing.get("@type")))]
         self._subjects = articles + [thing for thing in things if _PAGE_TYPE.search(str(thing.get("@type")))]
         self.title = next((squeeze(title.text_content()) for title in page.tree.iter("title")), "")
+        names = self.tags("og:site_name", "application-name", "sitename") + self.stated("publisher")
+        self._site_keys = set(map(key_of, names + _host_names(page.url))) - {""}
 
     def tags(self, *names: str) -> list[str]:
         """The contents of these meta tags, in the order of the names."""
@@ -35,8 +48,9 @@ class Metadata:
         """A JSON-LD property of the article, or else of the page. A person or organisation gives its name."""
         return next(filter(None, (list(self._names(subject.get(key))) for subject in self._subjects)), [])
 
-    def site_names(self) -> list[str]:
-        return self.tags("og:site_name", "application-name", "sitename") + self.stated("publisher")
+    def is_site(self, name: str) -> bool:
+        """Whether this is the site's own name, however it is spelled."""
+        return key_of(name) in self._site_keys
 
     def _names(self, value: Json) -> Iterator[str]:
         for item in value if isinstance(value, list) else [value]:
@@ -45,6 +59,11 @@ class Metadata:
             for name in item if isinstance(item, list) else [item]:
                 if isinstance(name, str) and name.strip():
                     yield squeeze(html.unescape(name))
+
+
+def _host_names(url: str) -> list[str]:
+    labels = site_of(url).partition(":")[0].split(".")
+    return ["".join(labels), "".join(labels[-2:]), *labels[:-1]]
 
 
 def _json_ld(page: Page) -> Iterator[Json]:

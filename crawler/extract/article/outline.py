@@ -1,15 +1,17 @@
 """A page measured in one pass: how much text each element holds, and how much of it is links."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from lxml import etree
 
 from crawler.extract.article.furniture import Role, role_of
-from crawler.extract.content import BLOCKS, UNREAD
+from crawler.extract.content import BLOCKS, HEADINGS, UNREAD
 from crawler.extract.page import CLICKABLE, HIDDEN, Element, Page, squeeze
 
 _CLOSED = UNREAD | {"iframe", "object"}
+_HIDING_CLASS = re.compile(r"(?:^|\s)(?:hidden|hide|d-none|is-hidden)(?:\s|$)")
+_SHOWING_CLASS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")  # on wider screens
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
 
 
@@ -27,7 +29,7 @@ class Node:
         self.start = self.end = start  # its descendants are the nodes after `start`, up to and with `end`
         self.children: list[Node] = []
         self.role = role_of(element)
-        self.hidden = _is_hidden(element)
+        self.hidden: bool = (parent is not None and parent.hidden) or _is_hidden(element)
         self.link: Node | None = self if _is_link(element) else parent.link if parent else None
         is_block = self.tag in BLOCKS or self.role > Role.BODY or self.tag == "button"
         self.block: Node = self if is_block or not parent else parent.block
@@ -69,6 +71,18 @@ class Outline:
 
     def within(self, node: Node) -> list[Node]:
         return self.nodes[node.start : node.end + 1]
+
+    def without(self, start: int, end: int, unwanted: Callable[[Node], bool], *, tops: bool = False) -> Iterator[Node]:
+        """The nodes from `start` to `end`, passing over all that an unwanted one holds. `tops` yields that one."""
+        while start <= end:
+            node = self.nodes[start]
+            is_unwanted = unwanted(node)
+            start = (node.end if is_unwanted else start) + 1
+            if tops or not is_unwanted:
+                yield node
+
+    def unfurnished(self, start: int, end: int) -> Iterator[Node]:
+        return self.without(start, end, lambda node: node.role > Role.BODY)
 
     def text_of(self, node: Node) -> str:
         """What a reader sees in a small element, with a line for each block."""
@@ -115,10 +129,15 @@ def _measure(tree: Element) -> list[Node]:
 
 
 def _is_link(element: Element) -> bool:
-    return element.get("href") is not None if element.tag == "a" else element.get(CLICKABLE) is not None
+    if element.tag != "a":
+        return element.get(CLICKABLE) is not None
+    href = element.get("href")
+    return href is not None and not (href.startswith("#") and element.getparent().tag in HEADINGS)  # a permalink
 
 
 def _is_hidden(element: Element) -> bool:
     if element.get(HIDDEN) is not None or element.get("hidden") is not None:
+        return True
+    if (names := element.get("class")) and _HIDING_CLASS.search(names) and not _SHOWING_CLASS.search(names):
         return True
     return bool((style := element.get("style")) and _HIDING_STYLE.search(style))

@@ -2,35 +2,67 @@
 
 import re
 
-from crawler.extract.article.body import SENTENCE_END
-from crawler.extract.authors import starts_with_label
+from crawler.extract.authors import credited_in, starts_with_label
 from crawler.extract.times import find_times
 
-_WHOLE_LINE = re.compile(
-    r"\W*(?:advertisement|advertising|anzeige|werbung|publicité|publicidad|pubblicità|sponsored|ad|广告|廣告"
-    r"|share(?: this(?: \w+)?)?|teilen|分享到?|loading|print|drucken|打印本页|关闭窗口|返回顶部"
-    r"|(?:story|article) continues(?: below)?.{0,25}|continue reading.{0,25})\W*",
+_SENTENCE_END = re.compile(r"(?<![AaPp]\.[Mm])[.!?。！？…:：;；।][\"'”’“»«)）\]」]*$")
+_CONTROL = re.compile(
+    r"\W*(?:advert(?:isement|ising)?|anzeige|werbung|publicité|publicidade?|pubblicità|annons|reklama?|sponsored|ad"
+    r"|share(?: this(?: \w+)?)?|teilen|loading|print|drucken|(?:story|article) continues.{0,30}"
+    r"|continue reading.{0,25}|.{0,30}(?:requires|enable) javascript.{0,40}"
+    r"|广告|廣告|広告|分享到?|(?:\W*(?:打印|关闭)\w{0,2}){1,2}|返回顶部|扫一扫.{0,20})\W*",
     re.I,
 )
-_APPENDIX = re.compile(
-    r"\W*(?:(?:related|recommended)(?: \w+)?|read (?:more|next|also)|(?:also|must) read|see also|you (?:may|might) (?:also )?like"
-    r"|more (?:on this|from|stories).{0,30}|lesen sie (?:auch|mehr)|auch (?:interessant|lesenswert)|mehr zum thema|ähnliche \w+"
-    r"|(?:à )?lire aussi|lee también|te puede interesar|leggi anche|leia também|lees ook|les også|läs också"
-    r"|tags?|schlagw[oö]rte?r?|相关(?:阅读|新闻|文章|链接|推荐)|推荐阅读|延伸阅读|猜你喜欢|[上下]一[篇条]|関連記事)\s*(?:[:：]|\W*$)",
+_POINTER = re.compile(
+    r"\W*(?:(?:related|recommended)(?: (?:articles?|stor\w+|posts?|news|content|links?|reading|coverage|for you))?"
+    r"|read (?:more|next|also)|(?:also|must) read|see also|up next|don.t miss|you (?:may|might) (?:also )?like"
+    r"|more (?:on this \w+|stories|news)|most (?:read|popular)|trending(?: now)?|tags?|tagged|filed under"
+    r"|lesen sie (?:auch|mehr)|auch (?:interessant|lesenswert)|mehr zum thema|ähnliche \w+|schlagw[oö]rte?r?"
+    r"|(?:à )?lire (?:aussi|également)|lee también|te puede interesar|leggi anche|leia também|lees ook|les også"
+    r"|läs (?:också|mer)|baca juga|関連記事|관련 ?기사|[上下]一[篇条]"
+    r"|相关(?:阅读|新闻|文章|链接|推荐|报道)|(?:推荐|延伸)阅读|猜你喜欢|热门\w{0,2})\s*(?:[:：|]|\W*$)",
     re.I,
+)
+_INVITATION = re.compile(
+    r"\b(?:sign up|subscribe|follow us|join our|download (?:our|the) .{0,20}app|click here to (?:get|join|follow)"
+    r"|folgen sie uns|abonnieren sie|abonniere|abonnez-vous|suivez-nous|inscrivez-vous|suscríbete|síguenos)\b"
+    r"|\bnewsletters?\b|\bwhatsapp[ -](?:channel|kanal|community)",
+    re.I,
+)
+_DESK_CREDIT = re.compile(r"\W*(?:责任编辑|责编|编辑|責任編輯|校对|审核)\s*[:：/]")
+_FIELD = re.compile(
+    r"[|·•｜]|\D[:：]|(?i:\b(?:published|posted|updated|veröffentlicht|aktualisiert|publié|min read)\b)"
+)
+ATTACHMENTS = re.compile(
+    r"attach|download|document|\bfiles?\b|anhang|anlage|dokument|pièces? jointe|fujian|附件|下载", re.I
 )
 
 
-def is_boilerplate(text: str) -> bool:
-    return bool(_WHOLE_LINE.fullmatch(text) or _APPENDIX.match(text))
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-8:]))
 
 
-def opens_appendix(text: str) -> bool:
-    return bool(_APPENDIX.match(text))
+def is_control(text: str) -> bool:
+    """The label of an advertisement or a button, or the editor's sign-off."""
+    return len(text) < 90 and bool(_CONTROL.fullmatch(text) or _DESK_CREDIT.match(text))
+
+
+def points_elsewhere(text: str) -> bool:
+    """Announces other articles, as "Read next" does."""
+    return bool(_POINTER.match(text))
+
+
+def invites(text: str) -> bool:
+    """Asks the reader to subscribe or follow."""
+    return bool(_INVITATION.search(text))
 
 
 def is_byline(text: str) -> bool:
     """A short line that gives an author or a time, and is not a sentence."""
-    if len(text) > 160 or (SENTENCE_END.search(text) and not re.search(r"(?i)[ap]\.m\.$", text)):
+    if len(text) > 160 or (ends_sentence(text) and not (starts_with_label(text) and len(text.split()) < 6)):
         return False
-    return starts_with_label(text) or bool(find_times(text))
+    if starts_with_label(text):
+        return not credited_in(text)[:1].islower() or len(text.split()) < 5
+    times = find_times(text)
+    rest = len(text.encode()) - sum(len(moment.raw.encode()) for moment in times)
+    return bool(times) and (rest < 16 or bool(_FIELD.search(text) or credited_in(text)))

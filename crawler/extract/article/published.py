@@ -1,92 +1,128 @@
 """When the article was published."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from crawler import model
 from crawler.extract.article.furniture import Role
+from crawler.extract.article.labels import Labels
 from crawler.extract.article.metadata import Metadata
 from crawler.extract.article.outline import Node, Outline
+from crawler.extract.article.phrases import ends_sentence
 from crawler.extract.page import marks_of
 from crawler.extract.times import find_times, parse_exact
 from crawler.model import Moment
 
 _PUBLISHED_TAGS = (
-    "article:published_time", "og:article:published_time", "og:published_time", "datepublished", "article:published",
-    "article.published", "published_time", "pubdate", "publishdate", "publish-date", "publish_date", "pub_date",
-    "publication_date", "parsely-pub-date", "sailthru.date", "citation_publication_date", "citation_date",
-    "dc.date.issued", "dcterms.issued", "cxenseparse:publishtime", "cxenseparse:recs:publishtime", "og:release_date",
-    "firstpublishedtime", "bytedance:published_time",
+    "article:published_time", "og:article:published_time", "og:published_time", "article:published", "published_time",
+    "article.published", "pubdate", "publishdate", "publish-date", "publish_date", "pub_date", "publication_date",
+    "parsely-pub-date", "sailthru.date", "citation_publication_date", "citation_date", "dc.date.issued",
+    "dcterms.issued", "cxenseparse:publishtime", "cxenseparse:recs:publishtime", "og:release_date",
+    "firstpublishedtime", "datepublished",
 )  # fmt: skip
 _VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "dcterms.created", "dc.date.created", "datecreated")
-_CHANGED = re.compile(r"updat|modifi|aktualis|geändert|mis à jour|actualiz|aggiorn|edited|更新|修改|수정", re.I)
+_CHANGED = re.compile(r"updat|modifi|aktualis|änder|bearbeitet|à jour|actualiz|aggiorn|edited|更新|修改|수정", re.I)
 _IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)([/-]?)([01]\d)(?:\2|/)([0-3]\d)(?!\d)")
-_IN_SCRIPT = re.compile(
-    r'"(?:date_?published|published_?(?:at|time|date)|pub(?:lish|lication)?_?(?:date|time))": ?"([^"]{8,40})"', re.I
-)
+_IN_SCRIPT = re.compile(r'"(?:datePublished|published_?[aA]t|pub(?:lish|lished|lication)?_?[dD]ate)": ?"([^"]{8,40})"')
+_DATELINE_END = re.compile(r"\s?[|–—:)）]|\s-\s|\s?[电讯]")
+_CLOCKED = ("minute", "second")
 
 
-class _Reader:
-    def __init__(self, now: datetime | None, zone: str, language: str | None) -> None:
-        self.now, self.zone, self.language = now or model.now(), zone, language
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """What is needed to read this page's times."""
 
-    def read(self, text: str) -> list[Moment]:
-        exact = parse_exact(text, self.zone)
-        found = [exact] if exact else find_times(text, now=self.now, zone=self.zone, language=self.language)
-        return [moment for moment in found if moment.utc <= self.now + timedelta(days=2) and moment.utc.year > 1970]
+    now: datetime
+    zone: str
+    language: str | None
+
+    def read(self, texts: Iterable[str]) -> list[Moment]:
+        """The times in these texts at which an article can have been published."""
+        moments: list[Moment] = []
+        for text in texts:
+            exact = parse_exact(text, self.zone)
+            moments += [exact] if exact else find_times(text, now=self.now, zone=self.zone, language=self.language)
+        return [moment for moment in moments if moment.utc < self.now + timedelta(days=2) and moment.utc.year != 1970]
 
 
-def find_published(
-    outline: Outline, metadata: Metadata, labels: list[Node], *, now: datetime | None, zone: str, language: str | None
-) -> Moment | None:
-    """The most trustworthy statement gives the day; a more exact one on the same day may refine it."""
-    reader = _Reader(now, zone, language)
-    declared = [*metadata.stated("datePublished"), *metadata.tags(*_PUBLISHED_TAGS)]
-    moments = [moment for text in declared for moment in reader.read(text)]
-    if not any(not moment.zone_assumed for moment in moments[:1]):
-        moments += _shown(outline, labels, reader)
-        moments += (moment for text in _hints(outline, metadata) for moment in reader.read(text))
+def find_published(outline: Outline, metadata: Metadata, labels: Labels, clock: Clock) -> Moment | None:
+    """The most trustworthy statement gives the day; a more exact one that agrees with it may replace it."""
+    moments = clock.read([*metadata.stated("datePublished"), *metadata.tags(*_PUBLISHED_TAGS)])
+    if moments and not moments[0].zone_assumed:
+        return moments[0]
+    above, changed = _shown(outline, labels.above, clock)
+    below, changed_below = _shown(outline, labels.below, clock)
+    hinted = clock.read(_hints(outline, metadata))
+    # A date without its year, or counted from today, is right only if the capture time is.
+    moments += sorted(above + hinted, key=lambda moment: not re.search(r"\d{4}|\d\W\d+\W\d\d", moment.raw))
+    moments += below or _in_dateline(labels.paragraphs[:2], clock)
+    moments = moments or clock.read(_in_scripts(outline)) or changed or changed_below
     if not moments:
         return None
-    same = (moment for moment in moments if _refines(moment, moments[0]))
-    return max(
-        same, key=lambda moment: (moment.precision in ("minute", "second"), not moment.zone_assumed), default=moments[0]
-    )
+    agreeing = [moments[0], *(moment for moment in moments if _agrees(moment, moments[0]))]
+    return max(agreeing, key=lambda moment: (moment.precision in _CLOCKED, not moment.zone_assumed))
 
 
-def _refines(moment: Moment, first: Moment) -> bool:
+def _agrees(moment: Moment, first: Moment) -> bool:
     gap = (moment.utc - first.utc).total_seconds()
-    if first.precision in ("minute", "second"):
-        return abs(gap) <= 14 * 3600 and (gap + 60) % 1800 < 120  # the same time, with its zone stated
-    return -12 * 3600 <= gap < 36 * 3600 if not moment.zone_assumed else 0 <= gap < 24 * 3600
+    if first.precision in _CLOCKED:
+        return abs(gap) <= 14 * 3600 and (gap + 60) % 1800 < 120  # the same time in another zone
+    slack = 0 if moment.zone_assumed else 12 * 3600
+    return -slack <= gap < 24 * 3600 + slack
 
 
-def _shown(outline: Outline, labels: list[Node], reader: _Reader) -> list[Moment]:
+def _shown(outline: Outline, lines: list[Node], clock: Clock) -> tuple[list[Moment], list[Moment]]:
+    """The times in the first line that says when the article appeared, and any that say when it was changed."""
     published: list[Moment] = []
     changed: list[Moment] = []
-    for label in labels:
-        text = outline.text_of(label)
-        for node in outline.within(label):
-            element = node.element
-            stated = element.get("datetime") or (
-                element.get("content") or element.get("title") if node.role is Role.LABEL else None
-            )
-            if stated:
-                marks = marks_of(element)
-                (changed if _CHANGED.search(marks) and "publish" not in marks else published).extend(
-                    reader.read(stated)
-                )
-        for moment in reader.read(text):
-            before = text[: max(0, text.find(moment.raw))][-25:]
-            (changed if _CHANGED.search(before) else published).append(moment)
+    for line in lines:
+        for moment, is_change in _in_line(line, outline, clock):
+            (changed if is_change else published).append(moment)
         if published:
             break
-    return published + changed
+    return published, changed
+
+
+def _in_line(line: Node, outline: Outline, clock: Clock) -> Iterator[tuple[Moment, bool]]:
+    text = outline.text_of(line)
+    for node in outline.within(line):
+        element = node.element
+        stated = element.get("datetime") or (
+            node.role is Role.LABEL and (element.get("content") or element.get("title"))
+        )
+        if stated:
+            marks = marks_of(element)
+            context = outline.text_of(node.parent) if node is line and node.parent and node.parent.size < 100 else text
+            lead_in = context.partition(outline.text_of(node) or "\0")[0][-25:] + outline.text_of(node)[:15]
+            is_change = "publish" not in marks and bool(_CHANGED.search(f"{marks} {lead_in}"))
+            yield from ((moment, is_change) for moment in clock.read([stated]))
+    if line.role is Role.MEDIA or (line.role is not Role.LABEL and line.size > 45 and ends_sentence(text)):
+        return  # a caption or a sentence tells when something happened
+    for moment in clock.read([text]):
+        if re.search(r"\d", moment.raw) or line.role is Role.LABEL or len(text) < 12:  # not "USA Today"
+            yield moment, bool(_CHANGED.search(text.partition(moment.raw)[0][-25:]))
+
+
+def _in_dateline(paragraphs: list[Node], clock: Clock) -> list[Moment]:
+    """As in "Berlin, 25 January 2022 – The ministry…"."""
+    openings = (paragraph.own_text[:60] for paragraph in paragraphs)
+    return [
+        moment
+        for opening in openings
+        for moment in clock.read([opening])
+        if re.search(r"\d{4}", moment.raw) and _DATELINE_END.match(opening.partition(moment.raw)[2])
+    ]
 
 
 def _hints(outline: Outline, metadata: Metadata) -> Iterator[str]:
     yield from metadata.stated("dateCreated")
-    yield from metadata.tags(*_VAGUE_TAGS)
     if match := _IN_URL.search(outline.page.url):
         yield f"{match[1]}-{match[3]}-{match[4]}"
+    yield from metadata.tags(*_VAGUE_TAGS)
+
+
+def _in_scripts(outline: Outline) -> set[str]:
+    """Trusted only when the scripts name a single time; several belong to a list of articles."""
+    stated = {time for script in outline.page.tree.iter("script") for time in _IN_SCRIPT.findall(script.text or "")}
+    return stated if len(stated) == 1 else set()

@@ -1,0 +1,74 @@
+"""Which pictures and documents in and beside the body are the article's own."""
+
+import re
+
+from crawler.extract.article.furniture import Role
+from crawler.extract.article.outline import Node, Outline
+from crawler.extract.documents import DOCUMENT_TAGS, document_of
+from crawler.extract.page import marks_of
+from crawler.extract.pictures import PICTURE_TAGS, opens_picture, stated_size
+from crawler.urls import resolve
+
+_SITE_GRAPHIC = re.compile(r"/themes?/|gravatar\.com|/avatars?/|/emoji/|/icons?/", re.I)
+_ORNAMENT = re.compile(r"(?<![a-z])(?:logo|icon|avatar|badge|banner|qr-?code|sprite|button)s?(?![a-z])", re.I)
+_LEAST_BESIDE = 150  # pixels of width, for a picture that is not among the paragraphs
+
+
+def pictures_in(box: Node, outline: Outline) -> list[Node]:
+    nodes = outline.without(box.start, box.end, lambda node: node.role > Role.MEDIA)
+    return [node for node in nodes if node.tag in PICTURE_TAGS and is_content_picture(node, outline)]
+
+
+def documents_in(box: Node, outline: Outline) -> list[Node]:
+    return [node for node in outline.within(box) if is_document(node, outline)]
+
+
+def is_document(node: Node, outline: Outline) -> bool:
+    return node.tag in DOCUMENT_TAGS and bool(document_of(node.element, outline.page.base_url, outline.text_of(node)))
+
+
+def is_content_picture(picture: Node, outline: Outline) -> bool:
+    """For a picture among the paragraphs, where only a link elsewhere or a theme's file speaks against it."""
+    if picture.role > Role.MEDIA or _leads_elsewhere(picture, outline):
+        return False
+    element = picture.element
+    source = element.get("src", "")
+    if any(above.tag == "figure" for above in picture.lineage()) or any(
+        "src" in key for key in element.attrib if key != "src"
+    ):
+        return True
+    is_glyph = source.endswith(".svg") and not element.get("alt") and not stated_size(element, "width")
+    return not is_glyph and not _SITE_GRAPHIC.search(source)
+
+
+def is_picture_beside(picture: Node, outline: Outline) -> bool:
+    """Above or below the body, a picture's name and size count as well."""
+    element = picture.element
+    names = f"{marks_of(element)} {marks_of(element.getparent())} {element.get('src', '')[-60:].rpartition('/')[2]}"
+    is_drawing = element.get("src", "").endswith(".svg")
+    is_small = is_drawing or 16 < (stated_size(element, "width") or _LEAST_BESIDE) < _LEAST_BESIDE
+    is_thumbnail = picture.link is not None and opens_picture(picture.link.element)
+    return is_content_picture(picture, outline) and (is_thumbnail or not (is_small or _ORNAMENT.search(names)))
+
+
+def _leads_elsewhere(picture: Node, outline: Outline) -> bool:
+    """An advertisement or another article's thumbnail is a link to some other page."""
+    link = picture.link
+    if link is None:
+        return False
+    if link.tag != "a":  # a card that a script opens has words; a picture that zooms has none, or a caption
+        return link.size > 20 and not any(n.tag == "figure" or n.role is Role.MEDIA for n in outline.within(link))
+    href = link.element.get("href", "")
+    target = resolve(outline.page.base_url, href)
+    if target is None or opens_picture(link.element) or re.search(r"attachment|/File:|galler|/photos?/", target):
+        return False
+    if href.startswith("#"):
+        return href.startswith(("#/", "#!"))
+    own = re.sub(r"\.\w{3,5}$|/$", "", outline.page.url)
+    is_own_page = target.startswith(own) and len(own) > len(own.partition("//")[2].partition("/")[0]) + 12
+    is_captioned = not link.size and any(_is_captioned(above) for above in link.lineage())
+    return not (is_own_page and not link.size) and not is_captioned and "wp-image" not in marks_of(picture.element)
+
+
+def _is_captioned(node: Node) -> bool:
+    return (node.tag == "figure" or node.role is Role.MEDIA) and node.links < node.size / 2
