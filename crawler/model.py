@@ -53,7 +53,7 @@ class Exchange:
 class Step:
     """One thing to do in the browser. `target` is a CSS selector, or `text=` and the words shown."""
 
-    action: Literal["wait", "click", "select", "fill", "scroll"]
+    action: Literal["wait", "click", "select", "fill", "scroll", "seek"]
     target: str = ""
     value: str = ""
 

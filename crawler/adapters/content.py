@@ -1,0 +1,173 @@
+"""Puts an item's body, pictures and files together from a recipe's content parts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html import escape
+from itertools import groupby
+
+from crawler.adapters.calls import build_requests, elements, escape_for_url
+from crawler.adapters.expressions import Scope, as_list, as_text, evaluate, fill, search, with_element
+from crawler.adapters.functions import containers
+from crawler.adapters.recipe import TEXT_KINDS, Call, PageRecipe, Part
+from crawler.extract.content import Content, read_html, read_markdown
+from crawler.extract.markdown import destination
+from crawler.extract.markdown import escape as escape_markdown
+from crawler.model import Attachment, Capture, Download, Image, Json, Record
+from crawler.urls import resolve
+
+_BLOCK_TAG = re.compile(r"<(p|div|br|h\d|ul|ol|table|figure|section|blockquote|pre)\b", re.IGNORECASE)
+_MARKDOWN_PICTURE = re.compile(r"(!\[(?:\\.|[^\]\\])*\])\(([^\s()]+)\)")
+_REPEAT_LENGTH = 200  # a text this long that comes twice is one body in two formats
+
+
+@dataclass
+class Body:
+    texts: list[str] = field(default_factory=list)
+    blocks: list[str] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
+    attachments: list[Attachment] = field(default_factory=list)
+    originals: dict[str, str] = field(default_factory=dict)  # a picture as shown -> at full size
+    runs: set[int] = field(default_factory=set)  # where in `images` each part's pictures begin
+
+    def add(self, content: Content | Record) -> None:
+        if content.text and (len(content.text) < _REPEAT_LENGTH or content.text not in self.texts):
+            self.texts.append(content.text)
+        self.blocks.append(content.markdown)
+        self.images += [image.model_copy() for image in content.images]
+        self.attachments += [attachment.model_copy() for attachment in content.attachments]
+
+
+def plain(value: Json) -> str:
+    """One line of text from a value that may hold markup or entities."""
+    text = as_text(value)
+    if re.search(r"</\w|<br\b|<meta\b|&#?\w+;", text):
+        text = read_html(text, "").text
+    return " ".join(text.split())
+
+
+def read_text(kind: str, value: Json, base_url: str) -> Content:
+    text = as_text(value)
+    if kind == "markdown":
+        return read_markdown(text, base_url)
+    if kind == "heading":
+        return read_html(f"<h2>{escape(plain(text))}</h2>", base_url)
+    if kind == "text" or not _BLOCK_TAG.search(text):
+        lines = (escape(text) if kind == "text" else text).splitlines()
+        text = "".join(f"<p>{line}</p>" for line in lines)
+    return read_html(text, base_url)
+
+
+def urls(expression: str, scope: Scope, base_url: str) -> list[str]:
+    values = fill(expression, scope, escape_for_url) if "{{" in expression else as_list(evaluate(expression, scope))
+    return [url for value in values if isinstance(value, str) and (url := resolve(base_url, value))]
+
+
+def _label(expression: str, scope: Scope, n: int) -> str:
+    values = as_list(evaluate(expression, scope))
+    return plain(values[n]) if n < len(values) else ""
+
+
+def array_of(part: Part) -> str:
+    return re.split(r"\[[?*\]]", part.each)[0]
+
+
+def _in_order(parts: list[Part], scope: Scope) -> Iterator[tuple[Part, Scope]]:
+    """Each part with each of its elements. Neighbours that draw on one array come out in that array's order."""
+    for array, neighbours in groupby(parts, array_of):
+        group = list(neighbours)
+        if not array:
+            yield from ((part, scope) for part in group)
+            continue
+        found = [(part, element) for part in group for element in elements(part.each, scope)]
+        if len(group) > 1 and "(" not in array:
+            position = {id(node): n for n, node in enumerate(containers(search(array, scope)))}
+            found.sort(key=lambda pair: position.get(id(pair[1]), 0))
+        yield from ((part, with_element(scope, "it", element)) for part, element in found)
+
+
+def _add_images(body: Body, part: Part, scope: Scope, base_url: str) -> None:
+    found = urls(part.image, scope, base_url)
+    shown = urls(part.shown, scope, base_url)
+    for n, url in enumerate(found):
+        sizes = shown if len(found) == 1 else shown[n : n + 1]
+        body.originals.update(dict.fromkeys(sizes, url))
+        alt, caption, credit = (_label(expression, scope, n) for expression in (part.alt, part.caption, part.credit))
+        body.images.append(Image(source_url=url, alt=alt, caption=caption, credit=credit or None, fallback_urls=sizes))
+        body.blocks.append(f"![{escape_markdown(alt)}]{destination(url)}")
+
+
+def _add_files(body: Body, part: Part, scope: Scope, base_url: str) -> None:
+    if isinstance(part.file, Call):
+        requests = build_requests(part.file, scope, base_url)
+        files = [Attachment(source_url=request.url, download=Download(request)) for request in requests]
+    else:
+        files = [Attachment(source_url=url) for url in urls(part.file, scope, base_url)]
+    for n, file in enumerate(files):
+        file.filename = _label(part.name, scope, n) or None
+    body.attachments += files
+
+
+def _merged_images(body: Body, rewrites: dict[str, str]) -> list[Image]:
+    """Each picture once and at full size. One that the article shows stays where the article has it."""
+    merged: list[Image] = []
+    by_url: dict[str, Image] = {}
+    position = 0
+    for n, image in enumerate(body.images):
+        shown = [image.source_url, *image.fallback_urls]
+        url = next((body.originals[size] for size in shown if size in body.originals), image.source_url)
+        for pattern, replacement in rewrites.items():
+            url = re.sub(pattern, replacement, url)
+        position = len(merged) if n in body.runs else position
+        if known := by_url.get(url):
+            known.alt, known.caption = known.alt or image.alt, known.caption or image.caption
+            known.credit = known.credit or image.credit
+            # The slides that a carousel never showed belong right after the one that it did.
+            position = next(index for index, other in enumerate(merged, 1) if other is known)
+        else:
+            by_url[url] = known = image
+            merged.insert(position, image)
+            position += 1
+        known.fallback_urls = [size for size in dict.fromkeys(known.fallback_urls + shown) if size != url]
+        known.source_url = url
+    return merged
+
+
+def fill_content(record: Record, page: PageRecipe, scope: Scope, capture: Capture, generic: Record | None) -> None:
+    body, previous = Body(), None
+    for part, inner in _in_order(page.content or [Part(builtin="article")], scope):
+        if part is not previous:
+            body.runs.add(len(body.images))
+            previous = part
+        if part.image:
+            _add_images(body, part, inner, capture.url)
+        elif part.file:
+            _add_files(body, part, inner, capture.url)
+        elif part.builtin == "downloads":
+            body.attachments += [
+                Attachment(source_url=d.request.url, filename=d.filename, download=d) for d in capture.downloads
+            ]
+        elif part.builtin and generic:
+            body.add(generic)
+        for kind in TEXT_KINDS:
+            for value in as_list(evaluate(getattr(part, kind), inner)):
+                body.add(read_text(kind, value, capture.url))
+    record.text = "\n\n".join(body.texts)
+    record.images = _merged_images(body, page.originals)
+    record.markdown = _markdown(body.blocks, record.images)
+    files = {(file.source_url, file.download and file.download.request.body): file for file in body.attachments}
+    record.attachments = list(files.values())
+
+
+def _markdown(blocks: list[str], images: list[Image]) -> str:
+    """The blocks, with each picture once and at full size."""
+    originals = {size: image.source_url for image in images for size in image.fallback_urls}
+    written: set[str] = set()
+
+    def picture(found: re.Match[str]) -> str:
+        url = originals.get(found[2], found[2])
+        is_repeat = url in written
+        written.add(url)
+        return "" if is_repeat else found[0] if url == found[2] else found[1] + destination(url)
+
+    return "\n\n".join(filter(None, (_MARKDOWN_PICTURE.sub(picture, block) for block in blocks)))

@@ -1,0 +1,258 @@
+"""The adapter that needs no recipe: finds out what each address is, and hands it to the lane for that kind."""
+
+import asyncio
+import re
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from crawler.adapters.base import Adapter, Context
+from crawler.adapters.generic import (
+    Reading,
+    file_record,
+    is_file,
+    listed,
+    read_document,
+    read_index,
+    read_whole,
+    without_repeats,
+)
+from crawler.adapters.pages import has_page, map_page, scope_of
+from crawler.adapters.recipe import PageRecipe, Recipe
+from crawler.adapters.routes import match_route, route_of
+from crawler.engine.lanes.lists import IsArticle, ListLane
+from crawler.engine.lanes.observing import NotAnArticle, is_article
+from crawler.engine.lanes.order import ListOrder
+from crawler.engine.lanes.platforms import Platforms
+from crawler.engine.lanes.site import Site
+from crawler.engine.lanes.template import Template
+from crawler.errors import FetchError
+from crawler.extract.survey import Survey
+from crawler.model import Capture, Harvest, Request, Task
+from crawler.urls import origin_of, site_of, url_key
+
+_HOME = re.compile(r"/((index|default|home)(\.\w+)?)?", re.IGNORECASE)
+_MISSES_BEFORE_GIVING_UP = 3  # on a kind of address that has never been an article
+_LINKS_REMEMBERED = 50_000
+
+
+class LearningAdapter(Adapter):
+    name = "generic"
+    description = "Learns any site from a few rendered pages"
+
+    def __init__(self, written: Recipe | None = None) -> None:
+        self._written = written or Recipe()
+        self.url, self.zone, self.category = self._written.url, self._written.zone, self._written.category
+        self.templates: dict[str, Template] = {}
+        self._loading: dict[str, asyncio.Task[None]] = {}
+        self._homes: list[str] = []
+        self._is_whole_site = False
+        self._offered: set[str] = set()
+
+    async def open(self, context: Context) -> None:
+        await super().open(context)
+        self.zone = context.settings.zone or self.zone
+        self.site = Site(context, self.zone, self._written)
+        self._platforms, self._order = Platforms(context), ListOrder(context)
+
+    def start(self, url: str | None) -> list[Task]:
+        address = super().start(url)[0].url
+        parts = urlsplit(address)
+        if _HOME.fullmatch(parts.path) and not parts.query and not parts.fragment.strip("/!"):
+            self._is_whole_site = True
+            self._homes.append(address)
+        return [Task(address, data={"start": True})]
+
+    async def harvest(self, task: Task) -> AsyncGenerator[Harvest, None]:
+        async with aclosing(
+            self._platforms.harvest(task) if "platform" in task.data else self._harvest(task)
+        ) as harvests:
+            async for harvest in harvests:
+                await self._order.observe(task, harvest)
+                yield harvest
+
+    def read(self, task: Task, capture: Capture) -> Harvest:
+        """By the recipe that the capture was made with, which it carries."""
+        if "platform" in task.data:
+            return self._platforms.read(task, capture)
+        if is_file(capture):
+            return Harvest([file_record(task, capture, self.zone)])
+        if task.kind == "list":
+            return read_index(capture, self.zone) or listed(capture, read_document(capture, self.zone).survey)
+        template = self.templates.get(self._name_of(task)[0])
+        recipe = (template and template.recipe) or PageRecipe()
+        generic = read_document(capture, self.zone).article if recipe.is_generic and capture.html else None
+        return Harvest([map_page(recipe, task, capture, scope_of(recipe, task, capture), generic, self.zone)])
+
+    async def review(self) -> Harvest:
+        """Sitemaps wait until the lists are done, because a list says more about each entry."""
+        homes, self._homes = self._homes, []
+        sitemaps = [url for home in homes for url in await self._sitemaps(home)]
+        if sitemaps:
+            return Harvest(tasks=[Task(url, "list", {"index": True}) for url in sitemaps])
+        checks = await asyncio.gather(
+            *(template.final_check() for template in self.templates.values()), return_exceptions=True
+        )
+        return Harvest(redo=[key for keys in checks if isinstance(keys, list) for key in keys])
+
+    async def _sitemaps(self, home: str) -> list[str]:
+        fetcher, usual = self.context.fetcher, f"{origin_of(home)}/sitemap.xml"
+        try:
+            return await fetcher.sitemaps(home) or (
+                [usual] if read_index(await fetcher.get(Request(usual)), None) else []
+            )
+        except FetchError:
+            return []
+
+    def _name_of(self, task: Task) -> tuple[str, str, PageRecipe | None]:
+        """The name of the task's template, its URL pattern, and the recipe file's section for it."""
+        if not has_page(task):
+            name = task.data["row_of"]["template"]
+            return (
+                name,
+                "",
+                next(
+                    (each.item for each in self._written.lists if each.item and name.endswith(f" {each.items}")), None
+                ),
+            )
+        written = next((page for page in self._written.pages if match_route(page.match, task.url) is not None), None)
+        match = written.match if written else route_of(task.url)
+        return f"page {site_of(task.url)}{match}", match, written
+
+    async def _template(self, task: Task) -> Template:
+        name, match, written = self._name_of(task)
+        if name not in self.templates:
+            self.templates[name] = Template(self.site, name, match, written)
+            self._loading[name] = asyncio.create_task(self.templates[name].load())
+        await asyncio.shield(self._loading[name])
+        return self.templates[name]
+
+    async def _harvest(self, task: Task) -> AsyncGenerator[Harvest, None]:
+        capture, reading = None, None
+        if task.kind == "item" or (task.kind == "page" and task.data.get("indexed")):
+            template = await self._template(task)
+            if template.samples or template.recipe or template.misses < _MISSES_BEFORE_GIVING_UP or not has_page(task):
+                try:
+                    yield await self._item(task)
+                    return
+                except NotAnArticle as other:
+                    capture, reading = other.capture, other.reading
+        async with aclosing(self._explore(task, capture, reading)) as harvests:
+            async for harvest in harvests:
+                yield harvest
+
+    async def _item(self, task: Task) -> Harvest:
+        template = await self._template(task)
+        if self.context.settings.render == "never" and not template.recipe:
+            template.recipe = PageRecipe()
+        harvest = await template.read(task)
+        harvest.tasks = self._new([link.url for link in harvest.tasks]) if self._is_whole_site else []
+        return harvest
+
+    async def _explore(
+        self, task: Task, capture: Capture | None, known: Reading | None
+    ) -> AsyncGenerator[Harvest, None]:
+        """`known` is the reading, perhaps after rendering, of a page that has turned out not to be an article."""
+        if known and known.survey.kind != "list":
+            yield self._dead_end(task, known)
+            return
+        served = None
+        if not task.data.get("steps"):
+            validators = task.validators if task.data.get("index") else {}
+            capture = capture or await self.context.fetcher.get(Request(task.url, headers=validators))
+            if simple := await self._without_markup(task, capture):
+                yield simple
+                return
+            served = await read_whole(self.context, capture, self.zone)
+        try:
+            if served and not known and is_article(task, served):
+                raise IsArticle
+            async with aclosing(without_repeats(self._list(task, served))) as harvests:
+                async for harvest in harvests:
+                    yield harvest
+        except IsArticle:
+            try:
+                yield await self._item(task)
+            except NotAnArticle as other:
+                if known or not other.reading:
+                    raise FetchError(f"{task.url} is neither clearly an article nor a list.") from None
+                async with aclosing(self._explore(task, other.capture, other.reading)) as harvests:
+                    async for harvest in harvests:
+                        yield harvest
+        except NotAnArticle as other:
+            assert other.reading
+            yield self._dead_end(task, other.reading)
+
+    async def _without_markup(self, task: Task, capture: Capture) -> Harvest | None:
+        """The harvest of an address that is not an ordinary page."""
+        if task.data.get("start"):
+            self.context.widen_scope(capture.url)
+            if tasks := await self._platforms.take_over(task, capture):
+                self._homes = [home for home in self._homes if home != task.url]
+                return Harvest(tasks=tasks, is_list=True, capture=capture)
+        if capture.status == 304:
+            return Harvest(capture=capture)
+        if task.kind != "item" and not self.context.in_scope(capture.url):
+            return Harvest(skipped=f"It leads to another site, {site_of(capture.url)}.")
+        if is_file(capture):
+            is_wanted = task.kind == "item" or task.data.get("start") or task.data.get("indexed")
+            return Harvest(
+                [file_record(task, capture, self.zone)] if is_wanted else [],
+                capture=capture,
+                skipped="It is a file that no list names.",
+            )
+        return read_index(capture, self.zone) or (None if capture.html else Harvest(skipped="It is data, not a page."))
+
+    def _dead_end(self, task: Task, reading: Reading) -> Harvest:
+        if reading.survey.kind == "shell" and (task.kind == "item" or task.data.get("start")):
+            raise FetchError(
+                f"{task.url} shows no content" + " without a browser" * (self.context.settings.render == "never") + "."
+            )
+        if "item" in task.data:
+            raise FetchError(f"{task.url} is in a list, but shows no article.")
+        tasks = self._onward(task, reading.survey)
+        return Harvest(
+            tasks=tasks, is_list=bool(task.data.get("start") and tasks), skipped="It is neither an article nor a list."
+        )
+
+    async def _list(self, task: Task, served: Reading | None) -> AsyncGenerator[Harvest, None]:
+        if (
+            served
+            and served.survey.kind == "other"
+            and (not served.survey.scripted or self.context.settings.render == "never")
+        ):
+            yield self._dead_end(task, served)
+            return
+        lane = ListLane(self.site, task)
+        async with aclosing(lane.pages(served.survey if served else None)) as harvests:
+            async for harvest in harvests:
+                at_home = [entry for entry in harvest.tasks if self.context.in_scope(entry.url)]
+                if 2 * len(at_home) > len(harvest.tasks):  # the rest are advertisements
+                    harvest.tasks = [
+                        entry for entry in harvest.tasks if entry in at_home or site_of(entry.url) == site_of(task.url)
+                    ]
+                while lane.surveys:
+                    harvest.tasks += self._onward(task, lane.surveys.pop())
+                yield harvest
+
+    def _onward(self, task: Task, found: Survey) -> list[Task]:
+        """Where to go from a page, apart from its entries."""
+        tasks = self._new(found.subsections)
+        if self._is_whole_site:
+            feeds = [
+                replace(feed, kind="list", data={"index": True})
+                for feed in self._new(found.feeds[:1] if task.data.get("start") else [])
+            ]
+            return tasks + self._new(found.links) + feeds
+        if task.data.get("start") and found.kind == "other":  # a section's front page means the section
+            return self._new([link for link in found.links if link.startswith(task.url.rstrip("/"))])
+        return tasks
+
+    def _new(self, urls: list[str]) -> list[Task]:
+        """Navigation repeats on every page; the frontier need not hear of it each time."""
+        if len(self._offered) > _LINKS_REMEMBERED:
+            self._offered.clear()
+        tasks = [Task(url) for url in urls if url_key(url) not in self._offered and self.context.in_scope(url)]
+        self._offered.update(task.key for task in tasks)
+        return tasks

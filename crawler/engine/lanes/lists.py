@@ -1,0 +1,207 @@
+"""Reads a list page by the cheapest lane that shows all of it, and learns that lane when it is not known."""
+
+import logging
+from collections import Counter
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
+
+from crawler.adapters.generic import entry_tasks, linked_pages, listed
+from crawler.adapters.lists import ListReader, map_list
+from crawler.adapters.recipe import ListRecipe
+from crawler.engine.lanes.observing import NotAnArticle, steps_of
+from crawler.engine.lanes.replaying import is_passing_fault
+from crawler.engine.lanes.site import Site
+from crawler.engine.lanes.watching import Watched, learn_list, watch
+from crawler.errors import FetchError
+from crawler.extract.survey import Survey
+from crawler.model import Capture, Choice, Harvest, Json, Task, now
+from crawler.urls import resolve, url_key
+
+log = logging.getLogger(__name__)
+
+_TRUSTED_FOR = timedelta(days=7)
+_MOST_CHOICES = 300
+_DEEPEST_CHOICE = 2
+
+
+class IsArticle(Exception):
+    """What looked like a list before its scripts ran is an article."""
+
+
+class ListLane:
+    """One pass over one list. `surveys` collects what its pages link to, for the caller to follow."""
+
+    def __init__(self, site: Site, task: Task) -> None:
+        self._site, self._task = site, task
+        self._memory = site.memory_key(f"list {task.key}")
+        self._titles: Counter[str] = Counter()
+        self.surveys: list[Survey] = []
+        self.recipes: list[ListRecipe] = []
+
+    async def pages(self, served: Survey | None) -> AsyncGenerator[Harvest, None]:
+        """`served` is what the page holds before any script runs."""
+        site, render = self._site, self._site.context.settings.render
+        plan = None if site.context.settings.full else await site.context.recall(self._memory)
+        plan = plan if plan and now() - datetime.fromisoformat(plan["learned"]) < _TRUSTED_FOR else None
+        is_plain = served and served.kind != "shell" and (not served.scripted or (plan and not plan["recipes"]))
+        if render == "never" and not (plan and plan["recipes"]) and not (served and served.kind != "shell"):
+            raise FetchError(f"{self._task.url} shows nothing without a browser, which --render never forbids.")
+        if plan and plan["recipes"]:
+            try:
+                async with aclosing(self._by_plan(plan, served)) as harvests:
+                    async for harvest in harvests:
+                        yield harvest
+            except FetchError as error:
+                if is_passing_fault(error) or render == "never":
+                    raise
+                log.debug("%s must be learned again: %s", self._task.url, error)
+            else:
+                return
+        is_fetched = render == "never" or (is_plain and render == "auto")
+        async with aclosing(self._by_markup(render=False) if is_fetched else self._learning(served)) as harvests:
+            async for harvest in harvests:
+                yield harvest
+
+    async def _by_plan(self, plan: Json, served: Survey | None) -> AsyncGenerator[Harvest, None]:
+        self.recipes = self._written() or [ListRecipe.model_validate(recipe) for recipe in plan["recipes"]]
+        self.surveys += [served] if served else []
+        first = entry_tasks(served) if served else []
+        async with aclosing(self._by_recipes()) as harvests:
+            async for harvest in harvests:
+                known = {task.key for task in harvest.tasks}
+                harvest.tasks, first = [task for task in first if task.key not in known] + harvest.tasks, []
+                yield harvest
+
+    def _written(self) -> list[ListRecipe]:
+        """The recipe file's own lists for this page, which a person may have corrected."""
+        steps, written = list(steps_of(self._task.data.get("steps", []))), self._site.written
+        here = [r for r in written.lists if url_key(resolve(self._task.url, r.url) or "") == url_key(self._task.url)]
+        is_allowed = self._site.context.settings.render != "always" and self._task.attempt == 0
+        return [recipe for recipe in here if recipe.steps == steps and is_allowed]
+
+    async def _by_recipes(self) -> AsyncGenerator[Harvest, None]:
+        site = self._site
+        for recipe in self.recipes:
+            row_of = {
+                "template": f"rows {url_key(self._task.url.partition('?')[0])} {recipe.items}",
+                "steps": self._task.data.get("steps", []),
+            }
+            task, is_empty = replace(self._task, data=self._task.data | {"list": row_of}), True
+            async with aclosing(
+                ListReader(recipe, task, site.context.fetcher, site.caller, site.zone).pages()
+            ) as harvests:
+                async for harvest in harvests:
+                    if harvest.cut_short and "no address" in harvest.cut_short:
+                        raise FetchError(harvest.cut_short, 200)
+                    is_empty = is_empty and not harvest.tasks
+                    harvest.newest_first = harvest.newest_first and recipe is self.recipes[-1]
+                    harvest.total = harvest.total if recipe is self.recipes[-1] else None
+                    for entry in harvest.tasks if not recipe.link else ():
+                        self._titles[entry.data.get("title", "")] += 1
+                        entry.data["is_twin"] = self._titles[entry.data.get("title", "")] > 1
+                    yield harvest
+            if is_empty and recipe is self.recipes[0]:
+                raise FetchError(f"The list at {task.url} gave no entries.", 200)
+
+    async def _by_markup(self, *, render: bool) -> AsyncGenerator[Harvest, None]:
+        steps = steps_of(self._task.data.get("steps", []))
+        async with aclosing(
+            linked_pages(self._site.context, self._task.url, self._site.zone, render=render, steps=steps)
+        ) as pages:
+            async for capture, found in pages:
+                self.surveys.append(found)
+                yield self._listed(capture, found)
+
+    def _listed(self, capture: Capture, found: Survey) -> Harvest:
+        harvest = listed(capture, found)
+        if found.pressable > len(found.entries) + len(found.rows):
+            harvest.cut_short = f"{found.pressable} entries open only when pressed, and no data tells where they lead."
+        elif found.has_more_control and self._site.context.settings.render == "never":
+            harvest.cut_short = "Its further pages need the browser, which --render never forbids."
+        return harvest
+
+    async def _learning(self, served: Survey | None) -> AsyncGenerator[Harvest, None]:
+        site, task = self._site, self._task
+        watched = await watch(site, task)
+        opening, found = watched.samples[0].capture, watched.readings[0].survey
+        if found.kind == "article" and not watched.is_timeline:
+            raise IsArticle
+        self.surveys.append(found)
+        is_as_served = served is not None and not watched.moved_in_place and _shows_the_same(served, found)
+        self.recipes = self._written() or (
+            [] if is_as_served and not found.pressable else await learn_list(site, task, watched)
+        )
+        choices = self._choices(opening.choices) if found.kind == "list" or self.recipes else []
+        if not (self.recipes or choices or found.kind == "list"):
+            raise NotAnArticle(opening, watched.readings[0])
+        is_lasting = not choices and (
+            any(recipe.paging or recipe.render for recipe in self.recipes) or (is_as_served and not self.recipes)
+        )
+        plan = {"learned": now().isoformat(), "recipes": [recipe.written() for recipe in self.recipes]}
+        await site.context.remember(self._memory, plan if is_lasting else None)
+        extra = choices + self._left_over(watched)
+        is_plain = is_as_served and site.context.settings.render == "auto"
+        try:
+            async with aclosing(
+                self._by_recipes() if self.recipes else self._by_markup(render=not is_plain)
+            ) as harvests:
+                async for harvest in harvests:
+                    harvest.tasks, extra = extra + harvest.tasks, []
+                    yield harvest
+            is_covered = not self.recipes or watched.has_ended or any(r.paging or r.render for r in self.recipes)
+        except FetchError as error:
+            if not self.recipes or is_passing_fault(error) or not found.entries:
+                raise
+            site.context.note(f"The list at {task.url} went back to the browser: {error}")
+            await site.context.remember(self._memory, None)
+            is_covered = False
+        if not is_covered:
+            async with aclosing(self._by_markup(render=True)) as harvests:
+                async for harvest in harvests:
+                    harvest.tasks, extra = extra + harvest.tasks, []
+                    harvest.records, harvest.cut_short = [], None
+                    yield harvest
+
+    def _left_over(self, watched: Watched) -> list[Task]:
+        """Entries that the markup has and the recipes do not, such as pinned ones or a first page sent as HTML."""
+        if not self.recipes:
+            return []
+        site, task = self._site, self._task
+        mapped = {
+            t.key
+            for r in self.recipes
+            for s in watched.samples
+            for t in map_list(r.but(render=True), task, s.capture, site.zone).tasks
+        }
+        entries = {entry.key: entry for reading in watched.readings for entry in entry_tasks(reading.survey)}
+        return [entry for key, entry in entries.items() if key not in mapped]
+
+    def _choices(self, choices: list[Choice]) -> list[Task]:
+        """Tabs and selectors lead to further lists. Groups are combined in page order, so each pair comes once."""
+        task = self._task
+        made = task.data.get("groups", [])
+        groups = list(dict.fromkeys(choice.group for choice in choices))
+        later = (
+            groups[groups.index(made[-1]) + 1 :]
+            if made and made[-1] in groups
+            else [g for g in groups if g not in made]
+        )
+        return [
+            Task(
+                task.url,
+                "list",
+                {"steps": [*task.data.get("steps", []), asdict(choice.step)], "groups": [*made, choice.group]},
+                f"{task.key} > {choice.label}",
+            )
+            for choice in choices[:_MOST_CHOICES]
+            if choice.group in later and not choice.selected and len(made) < _DEEPEST_CHOICE
+        ]
+
+
+def _shows_the_same(served: Survey, rendered: Survey) -> bool:
+    def entries(found: Survey) -> set[str]:
+        return {url_key(entry.url) for entry in found.entries} | {row.key or row.url for row in found.rows}
+
+    return served.kind == rendered.kind and entries(rendered) <= entries(served)

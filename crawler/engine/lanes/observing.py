@@ -1,0 +1,74 @@
+"""Makes samples: one item as a person would see it, with everything that its page fetched."""
+
+from dataclasses import replace
+
+from crawler.adapters.generic import Reading, is_file, read_whole
+from crawler.adapters.pages import has_page
+from crawler.engine.lanes.site import Site
+from crawler.errors import FetchError
+from crawler.extract.page import Page
+from crawler.fetch.fetcher import Visit
+from crawler.learn.rows import row_sample, way_in
+from crawler.learn.study import Sample
+from crawler.learn.view import View, fold
+from crawler.model import Capture, Record, Request, Step, Task
+
+
+class NotAnArticle(Exception):
+    """The address is a list, a file or something else. `capture` is how it was served."""
+
+    def __init__(self, capture: Capture, reading: Reading | None = None) -> None:
+        self.capture, self.reading = capture, reading
+        self.is_dead_end = reading is not None and reading.survey.kind != "list"
+
+
+def is_article(task: Task, reading: Reading) -> bool:
+    """A list's word counts for something: what it names, and the page then heads, is an item."""
+    kind, article = reading.survey.kind, reading.article
+    if kind in ("article", "shell"):
+        return kind == "article"
+    is_as_listed = "item" in task.data and fold(task.data.get("title", "?")) == fold(article.title or "")
+    has_content = bool(article.text or article.images or article.attachments)
+    return is_as_listed and (kind == "other" or len(article.text) > 500) and has_content
+
+
+def view_of(capture: Capture, seen: Record) -> View:
+    page = Page(capture.html, capture.url)
+    return View([page.tree], page.base_url, seen)
+
+
+def steps_of(data: list[dict[str, str]]) -> tuple[Step, ...]:
+    return tuple(Step(**step) for step in data)  # type: ignore[arg-type]
+
+
+async def observe(site: Site, task: Task) -> Sample:
+    return await (_observe_page if has_page(task) else _observe_row)(site, task)
+
+
+async def _observe_page(site: Site, task: Task) -> Sample:
+    context = site.context
+    served = capture = await context.fetcher.get(Request(task.url))
+    if is_file(served) or not served.html:
+        raise NotAnArticle(served)
+    as_served = reading = await read_whole(context, served, site.zone)
+    if context.settings.render == "always" or reading.survey.scripted:
+        capture = await context.fetcher.render(Visit(task.url, thorough=True, downloads=True))
+        reading = await read_whole(context, capture, site.zone)
+    if not is_article(task, reading):
+        raise NotAnArticle(served, reading)
+    text = fold(as_served.article.text)
+    shown = [fold(line) for line in reading.article.text.splitlines()]
+    is_whole = sum(len(line) for line in shown if line in text) >= 0.9 * sum(map(len, shown))
+    return Sample(task, capture, view_of(capture, reading.article), is_whole and as_served.survey.kind == "article")
+
+
+async def _observe_row(site: Site, task: Task) -> Sample:
+    """The list is brought to the item's row, and then once more to press it."""
+    fetcher, title = site.context.fetcher, task.data.get("title")
+    if not title or task.data.get("is_twin"):
+        raise FetchError(f"An entry of {task.url} cannot be told from the others on the page.")
+    visit = Visit(task.url, (*steps_of(task.data["row_of"]["steps"]), Step("seek", f"text={title}")))
+    before = await fetcher.render(visit)
+    step = way_in(view_of(before, Record(url=task.url)), title)
+    after = await fetcher.render(replace(visit, steps=(*visit.steps, step))) if step else before
+    return row_sample(task, before, after)

@@ -1,0 +1,140 @@
+"""Watches a list in the browser for a few pages, and finds the cheapest recipes that list the same entries."""
+
+import asyncio
+import logging
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+
+from crawler.adapters.generic import Reading, read_whole
+from crawler.adapters.lists import ListReader, map_list
+from crawler.adapters.recipe import ListRecipe
+from crawler.engine.lanes.observing import steps_of, view_of
+from crawler.engine.lanes.site import Site
+from crawler.errors import FetchError
+from crawler.fetch.fetcher import Visit
+from crawler.learn.links import Led, Links, explain_links, page_link
+from crawler.learn.listings import Listing, Row, find_listings
+from crawler.learn.lists import list_recipes
+from crawler.learn.rows import way_in
+from crawler.learn.study import Sample
+from crawler.model import Capture, Step, Task
+from crawler.urls import clean_url
+
+log = logging.getLogger(__name__)
+
+PAGES_WATCHED = 3
+_MOST_ADVANCES = 12  # a recycled list may take many scrolls to ask for its next page
+_ROWS_PRESSED = 2
+
+
+@dataclass
+class Watched:
+    samples: list[Sample] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+    has_ended: bool = False
+    is_timeline: bool = False
+    moved_in_place: bool = False  # by scrolling or pressing, and not by a link
+
+
+async def watch(site: Site, task: Task) -> Watched:
+    watched, fetcher = Watched(), site.context.fetcher
+
+    async def add(capture: Capture) -> None:
+        reading = await read_whole(site.context, capture, site.zone)
+        watched.samples.append(Sample(task, capture, view_of(capture, reading.article)))
+        watched.readings.append(reading)
+
+    visit = Visit(task.url, steps_of(task.data.get("steps", [])), thorough=True)
+    async with aclosing(fetcher.walk(visit)) as captures:
+        async for capture in captures:
+            await add(capture)
+            answered = 1 + sum(bool(sample.capture.exchanges) for sample in watched.samples[1:])
+            is_prose = watched.readings[0].survey.kind == "article"
+            watched.is_timeline = watched.is_timeline or (is_prose and _has_listing(watched))
+            is_leaf = is_prose and not watched.is_timeline
+            if is_leaf or answered >= PAGES_WATCHED or len(watched.samples) > _MOST_ADVANCES:
+                watched.moved_in_place = True
+                return watched
+    watched.moved_in_place = len(watched.samples) > 1
+    while (links := watched.readings[-1].survey.next_pages) and len(watched.samples) < PAGES_WATCHED:
+        await add(await fetcher.render(Visit(links[0])))
+    watched.has_ended = not links
+    return watched
+
+
+def _has_listing(watched: Watched) -> bool:
+    """A page of news flashes reads like an article, but each of its paragraphs has a time of its own in the data."""
+    return any(listing.is_timeline for listing in find_listings(watched.samples[:1], set()))
+
+
+async def _pressed(site: Site, task: Task, row: Row) -> Led | None:
+    """Where pressing an entry leads, if that is to a page."""
+    steps = (*steps_of(task.data.get("steps", [])), Step("seek", f"text={row.title}"))
+    if not (step := way_in(row.view, row.title)):
+        return None
+    capture = await site.context.fetcher.render(Visit(task.url, (*steps, step), dom=False))
+    return (
+        None if capture.downloads or clean_url(capture.url) == clean_url(row.view.base_url) else (row.item, capture.url)
+    )
+
+
+async def _where_entries_lead(site: Site, task: Task, listing: Listing) -> list[Led]:
+    if not listing.title:
+        return []
+    led = [(row.item, url) for row in listing.rows if (url := page_link(row))]
+    if 2 * len(led) > len(listing.rows):
+        return led
+    rows = listing.varied_rows(_ROWS_PRESSED)
+    return [found for found in await asyncio.gather(*(_pressed(site, task, row) for row in rows)) if found]
+
+
+async def _keys_given(site: Site, task: Task, recipes: list[ListRecipe], wanted: set[str]) -> set[str]:
+    keys: set[str] = set()
+    for recipe in recipes:
+        pages = 0
+        async with aclosing(ListReader(recipe, task, site.context.fetcher, site.caller, site.zone).pages()) as harvests:
+            async for harvest in harvests:
+                keys |= {entry.key for entry in harvest.tasks}
+                pages += 1
+                if wanted <= keys or pages > _MOST_ADVANCES:
+                    break
+    return keys
+
+
+async def _cheapest(
+    site: Site, task: Task, watched: Watched, listing: Listing, links: Links | None
+) -> list[ListRecipe]:
+    *fast, (in_browser, _) = list_recipes(watched.samples[0], listing, links)
+    wanted = {t.key for s in watched.samples for t in map_list(in_browser[0], task, s.capture, site.zone).tasks}
+    reason = "its paging could not be explained"
+    is_paged = not watched.has_ended or len(watched.samples) > 1
+    for recipes, unexplained in fast if site.context.settings.render != "always" else ():
+        try:
+            if wanted <= await _keys_given(site, task, recipes, wanted):
+                return recipes
+            reason = "its API gave other entries than the page showed"
+        except FetchError as error:
+            reason = str(error).rstrip(".")
+        reason = f"only its script can make {', '.join(unexplained)} ({reason})" if unexplained else reason
+        log.debug("%s: %s", task.url, reason)
+    if is_paged and site.context.settings.render == "auto":
+        site.context.note(f"The list at {task.url} stays in the browser: {reason}.")
+    return in_browser
+
+
+async def learn_list(site: Site, task: Task, watched: Watched) -> list[ListRecipe]:
+    """Recipes for each listing that the page's data explains."""
+    entries = {entry.url for reading in watched.readings for entry in reading.survey.entries}
+    recipes = []
+    for listing in await asyncio.to_thread(find_listings, watched.samples, entries):
+        led = await _where_entries_lead(site, task, listing)
+        links = (
+            explain_links(listing, led, watched.samples[0].capture.url)
+            if led
+            else None
+            if listing.title
+            else Links("item")
+        )
+        if links or (not led and listing.may_stand_alone):
+            recipes += await _cheapest(site, replace(task, data=task.data | {"list": {}}), watched, listing, links)
+    return recipes

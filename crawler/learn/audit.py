@@ -1,0 +1,81 @@
+"""Checks a mapped record against what its page showed, and one lane's record against another's."""
+
+from collections import Counter
+from urllib.parse import unquote
+
+from crawler.adapters.expressions import as_text
+from crawler.learn import hints
+from crawler.learn.paths import names_on
+from crawler.learn.sizes import file_stem
+from crawler.learn.study import Study
+from crawler.learn.text import SENTENCE
+from crawler.learn.view import fold, weight
+from crawler.model import Record
+
+
+def _asides(study: Study, n: int) -> str:
+    """The values that the data itself calls something other than content."""
+    leaves = [leaf for column in study.columns.values() for leaf in column.leaves[n]]
+    named = [(names_on(leaf.path), leaf) for leaf in leaves]
+    return " ".join(as_text(leaf.value) for names, leaf in named if hints.ASIDE(names) or hints.AUTHOR(names))
+
+
+def unaccounted(study: Study, n: int, record: Record) -> list[str]:
+    """Each paragraph, picture and download that sample `n` showed, but that the record lacks."""
+    sample = study.samples[n]
+    view, asides = sample.view, _asides(study, n)
+    labels = [record.title or "", *(image.caption + (image.credit or "") for image in record.images)]
+    kept, folded_asides = fold(record.text + "".join(labels)), fold(asides)
+    problems = []
+    for line in view.seen.text.splitlines():
+        folded = fold(line)
+        if weight(folded) >= 2 * SENTENCE and folded not in kept and folded not in folded_asides:
+            spot = view.find(line)
+            if not (study.shown_everywhere(line) or (spot and (spot.zone.linked or spot.zone.margin))):
+                problems.append(f"the text {line[:40]!r}")
+
+    sizes = [{image.source_url, *image.fallback_urls} for image in record.images]
+    everywhere = Counter(url for other in study.samples for url in {u for p in other.view.pictures for u in p.urls})
+    order = []
+    for picture in (picture for picture in view.pictures if picture.in_article):
+        index = next((index for index, urls in enumerate(sizes) if not urls.isdisjoint(picture.urls)), None)
+        is_furniture = everywhere[picture.urls[0]] > 1 or file_stem(picture.urls[0]) in unquote(asides)
+        if index is not None:
+            order += [] if index in order else [index]
+        elif not is_furniture and not picture.zone.linked:
+            problems.append(f"the picture {picture.urls[0]}")
+    if order != sorted(order):
+        problems.append("the order of the pictures")
+
+    linked = Counter(file.source_url for other in study.samples for file in other.view.seen.attachments)
+    files = {(file.source_url, None) for file in view.seen.attachments if linked[file.source_url] == 1}
+    files |= {(download.request.url, download.request.body) for download in sample.capture.downloads}  # type: ignore[misc]
+    return problems + ["a download"] * (len(record.attachments) < len(files))
+
+
+def differences(wanted: Record, got: Record, *, is_generic: bool) -> list[str]:
+    """The fields in which a faster lane's record falls short of the browser's."""
+    same_time = wanted.published_at == got.published_at or wanted.published_raw == got.published_raw
+    if is_generic:  # scripts add notices and buttons to a page, which are no loss
+        text = fold(got.text)
+        same_text = all(fold(line) in text for line in wanted.text.splitlines() if weight(line) >= 2 * SENTENCE)
+        same_text = same_text and len(got.text) >= 0.8 * len(wanted.text)
+    else:
+        same_text = wanted.text == got.text
+
+    def pictures(record: Record) -> list[str]:
+        """Signed addresses differ each time, but only in their parameters."""
+        return [
+            url.partition("?")[0] if hints.SECRET(url.partition("?")[2]) else url
+            for url in (i.source_url for i in record.images)
+        ]
+
+    checks = {
+        "title": wanted.title == got.title,
+        "authors": wanted.authors == got.authors,
+        "time": same_time,
+        "text": same_text,
+        "pictures": pictures(wanted) == pictures(got),
+        "attachments": len(wanted.attachments) == len(got.attachments),
+    }
+    return [name for name, holds in checks.items() if not holds]

@@ -1,0 +1,188 @@
+"""Learns a page recipe from a few rendered items."""
+
+from dataclasses import dataclass
+from functools import cmp_to_key
+from statistics import fmean
+
+from crawler.adapters.content import array_of
+from crawler.adapters.expressions import names_in
+from crawler.adapters.pages import has_page, map_page, scope_of
+from crawler.adapters.recipe import CORE_FIELDS, Fields, PageRecipe, Part, Proven, Render
+from crawler.learn.audit import unaccounted
+from crawler.learn.endpoints import Endpoint, find_endpoints, needed_calls
+from crawler.learn.fields import Found, find_authors, find_published, find_title
+from crawler.learn.files import find_files
+from crawler.learn.pictures import find_pictures
+from crawler.learn.shapes import digest, shapes_of
+from crawler.learn.sizes import Measures
+from crawler.learn.study import Sample, Study
+from crawler.learn.templates import rewrite_between
+from crawler.learn.text import Placed, find_text
+from crawler.model import Record
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way to get an item. They are tried from the cheapest down, until one gives the browser's record."""
+
+    render: Render = False
+    borrow: bool = False  # take what cannot be explained from a live page, instead of dropping it
+    press: bool = False  # press download buttons on every page
+
+
+WAYS = (Way(), Way(borrow=True), Way("in_app"), Way(True), Way("thorough"), Way("thorough", press=True))
+
+
+@dataclass
+class Lesson:
+    recipe: PageRecipe
+    endpoints: dict[str, Endpoint]
+    unmapped: list[str]  # what the page shows that its data does not explain
+
+    @property
+    def unexplained(self) -> list[str]:
+        used = [endpoint for name, endpoint in self.endpoints.items() if name in self.recipe.requests]
+        return list(dict.fromkeys(part for endpoint in used for part in endpoint.unexplained))
+
+
+def record_of(recipe: PageRecipe, sample: Sample, zone: str | None) -> Record:
+    """The record that a recipe makes of what the browser captured."""
+    generic = sample.view.seen if recipe.is_generic else None
+    return map_page(recipe, sample.task, sample.capture, scope_of(recipe, sample.task, sample.capture), generic, zone)
+
+
+def _in_page_order(placed: list[Placed]) -> list[Part]:
+    groups: dict[str, list[Placed]] = {}
+    for n, each in enumerate(placed):
+        groups.setdefault(array_of(each.part) or str(n), []).append(each)
+
+    def starts(group: list[Placed]) -> dict[int, float]:
+        return {n: min(p.positions[n] for p in group if n in p.positions) for each in group for n in each.positions}
+
+    def compare(first: list[Placed], second: list[Placed]) -> int:
+        a, b = starts(first), starts(second)
+        gaps = [a[n] - b[n] for n in a if n in b] or [fmean(a.values() or [0]) - fmean(b.values() or [0])]
+        return sum((gap > 0) - (gap < 0) for gap in gaps)
+
+    parts = [each.part for group in sorted(groups.values(), key=cmp_to_key(compare)) for each in group]
+    return [part for n, part in enumerate(parts) if part not in parts[:n]]
+
+
+class _Learner:
+    def __init__(self, samples: list[Sample], match: str, way: Way, measures: Measures, zone: str | None) -> None:
+        self.study, self.way, self.measures, self.zone = Study(samples, match), way, measures, zone
+        self.endpoints = find_endpoints(self.study, way.borrow)
+        self.study.join_side_tables()
+        found = (find_title(self.study), find_authors(self.study), find_published(self.study, zone))
+        self.fields: dict[str, Found] = dict(zip(CORE_FIELDS, found, strict=True))
+        self.pictures = find_pictures(self.study, measures)
+
+    def from_data(self) -> PageRecipe:
+        """Everything comes from the page's data, and its markup is not needed."""
+        taken = {column.path for found in self.fields.values() for column in found.columns}
+        text = find_text(self.study, taken)
+        fields = {name: self._mapped_field(name) for name in CORE_FIELDS}
+        so_far = self._recipe(fields, text or [Placed(Part(text="null"), {})])
+        in_body = {file.source_url for record in self.records(so_far) for file in record.attachments}
+        return self._recipe(fields, (text + self.pictures + self._files(in_body)) or [Placed(Part(text="null"), {})])
+
+    def _mapped_field(self, name: str) -> str | None:
+        samples = self.study.samples
+        key = "published_at" if name == "published" else name
+        is_shown = any(getattr(sample.view.seen, key) for sample in samples if has_page(sample.task))
+        return self.fields[name].expression or (None if is_shown else "")
+
+    def from_markup(self) -> PageRecipe:
+        """Generic extraction reads the markup, and the data adds only what that lacks."""
+        samples = self.study.samples
+        seen = [sample.view.seen for sample in samples]
+        is_lacking = {
+            "title": len({record.title for record in seen} - {None}) < min(2, len(seen)),
+            "authors": not any(record.authors for record in seen),
+            "published": any(r.zone_assumed or r.published_precision not in ("minute", "second") for r in seen),
+        }
+        fields = {name: self.fields[name].expression or None for name in CORE_FIELDS if is_lacking[name]}
+        starts = {n: spot.start for n, s in enumerate(samples) if (spot := s.view.find(s.view.seen.text[:60]))}
+        article = Placed(Part(builtin="article"), {n: float(start) for n, start in starts.items()})
+        in_body = {
+            file.source_url
+            for sample in samples
+            if sample.is_served_whole or self.way.render
+            for file in sample.view.seen.attachments
+        }
+        served = " ".join(sample.capture.source or sample.capture.html for sample in samples)
+        in_body = {url for url in in_body if self.way.render or url.rpartition("/")[2].partition("&")[0] in served}
+        placed = [article, *self._files(in_body)]
+        plain = self.records(self._recipe(fields, placed))
+        useful = [
+            each for each in self.pictures if self._adds_pictures(self._recipe(fields, [*placed, each]), plain, served)
+        ]
+        return self._recipe(fields, placed + useful)
+
+    def _adds_pictures(self, recipe: PageRecipe, plain: list[Record], served: str) -> bool:
+        found = [[image.source_url for image in record.images] for record in self.records(recipe)]
+        is_scripted_in = any(
+            f"{url.rpartition('/')[2]}" not in served.partition("<body")[2].split("<script")[0]
+            for urls in found
+            for url in urls
+        )
+        return is_scripted_in or any(
+            set(urls) != {i.source_url for i in record.images} for urls, record in zip(found, plain, strict=True)
+        )
+
+    def _files(self, in_body: set[str]) -> list[Placed]:
+        placed = find_files(self.study, in_body, pressed=not self.way.press, borrow=self.way.borrow)
+        return [*placed, Placed(Part(builtin="downloads"), {0: 2e9})] if self.way.press else placed
+
+    def _originals(self) -> dict[str, str]:
+        pairs = [pair for sample in self.study.samples for pair in sample.capture.enlarged.items()]
+        rewrite = rewrite_between(pairs) if pairs else None
+        is_larger = rewrite and self.measures.pixels(pairs[0][1]) > self.measures.pixels(pairs[0][0])
+        return dict([rewrite]) if rewrite and is_larger else {}
+
+    def _recipe(self, fields: dict[str, str | None], placed: list[Placed]) -> PageRecipe:
+        content = _in_page_order(placed)
+        expressions = [expression for part in content for expression in part.expressions()] + list(fields.values())
+        names = {name for expression in expressions for name in names_in(expression or "")}
+        names |= {name for name, endpoint in self.endpoints.items() if endpoint.may_hold_content}
+        return PageRecipe(
+            match=self.study.match,
+            render=self.way.render,
+            requests=needed_calls(self.endpoints, names, self.study.samples[0].capture.url),
+            fields=Fields.model_validate(fields),
+            content=content,
+            originals=self._originals(),
+        )
+
+    def records(self, recipe: PageRecipe) -> list[Record]:
+        return [record_of(recipe, sample, self.zone) for sample in self.study.samples]
+
+    def problems(self, recipe: PageRecipe) -> list[str]:
+        return [
+            problem for n, record in enumerate(self.records(recipe)) for problem in unaccounted(self.study, n, record)
+        ]
+
+    def with_proof(self, recipe: PageRecipe) -> PageRecipe:
+        ties = {name: found.ties for name, found in self.fields.items() if found.ties and getattr(recipe.fields, name)}
+        recipe = recipe.but(proven=Proven(tags=self.study.tags, ties=ties))
+        records, shapes = self.records(recipe), set[str]()
+        for sample, record in zip(self.study.samples, records, strict=True):
+            shapes |= shapes_of(recipe, scope_of(recipe, sample.task, sample.capture), sample.capture, record)
+        shortest = min((len(record.text) for record in records if record.text), default=0)
+        return recipe.but(
+            proven=Proven(shapes=sorted(map(digest, shapes)), tags=self.study.tags, ties=ties, shortest=shortest)
+        )
+
+
+def learn_page(samples: list[Sample], match: str, way: Way, measures: Measures, zone: str | None) -> Lesson:
+    """If `measures.wanted` is not empty afterwards, measure those pictures and learn again."""
+    learner = _Learner(samples, match, way, measures, zone)
+    is_row = not has_page(samples[0].task)
+    recipe, unmapped = None, []
+    if is_row or not all(sample.is_served_whole for sample in samples):
+        recipe = learner.from_data()
+        unmapped = learner.problems(recipe)
+    if recipe is None or (set(unmapped) - {"a download"} and not is_row):
+        recipe = learner.from_markup()
+        unmapped += [problem for problem in learner.problems(recipe) if problem == "a download"]
+    return Lesson(learner.with_proof(recipe), learner.endpoints, list(dict.fromkeys(unmapped)))

@@ -1,0 +1,83 @@
+"""Samples for items that have no page: a row of a table, a tile, a news flash, with whatever pressing it opens."""
+
+import re
+from dataclasses import replace
+
+from crawler.adapters.expressions import as_text
+from crawler.errors import FetchError
+from crawler.extract.content import render
+from crawler.extract.page import CLICKABLE, HIDDEN, Element, Page, squeeze
+from crawler.learn.listings import locate, row_element
+from crawler.learn.study import Sample
+from crawler.learn.text import SENTENCE
+from crawler.learn.view import View, fold, weight
+from crawler.model import Capture, Record, Step, Task
+
+_OPENS = re.compile(r"download|pdf|view|open|more|detail|下载|查看|详情|展开|附件", re.IGNORECASE)
+
+
+def _is_control(element: Element) -> bool:
+    is_script_link = element.tag == "a" and element.get("href", "#").startswith(("#", "javascript:"))
+    return element.tag == "button" or CLICKABLE in element.attrib or is_script_link
+
+
+def way_in(view: View, title: str) -> Step | None:
+    """What to press to open an entry: a button in its row that says so, or else its title."""
+    spot = locate(view, title)
+    if not spot:
+        return None
+    row = row_element(spot)
+    for control in filter(_is_control, row.iterdescendants()):
+        label = squeeze(control.text_content()) or control.get("aria-label") or control.get("title") or ""
+        if _OPENS.search(label) and title not in label:
+            return Step("click", f"text={label}", title)
+    is_pressable = any(map(_is_control, (spot.element, *spot.element.iterancestors(), *row.iter("img"))))
+    return Step("click", f"text={title}") if is_pressable else None
+
+
+def _shown(page: Page) -> list[Element]:
+    return list(page.tree.xpath(f"//body//*[not(ancestor-or-self::*[@{HIDDEN}])][not(self::script or self::style)]"))
+
+
+def _opened(before: Page, after: Page) -> Element | None:
+    """The smallest part of the page that holds all that is new."""
+
+    def content(element: Element) -> str:
+        return fold(element.text or "") + element.get("src", "")
+
+    old = {content(element) for element in _shown(before)}
+    new = [element for element in _shown(after) if content(element) not in old and weight(content(element)) > 12]
+    if not new:
+        return None
+    lineages = [[*reversed(list(element.iterancestors())), element] for element in new]
+    common = [level[0] for level in zip(*lineages, strict=False) if all(each is level[0] for each in level)]
+    return next(
+        (e for e in common if e.tag == "dialog" or e.get("role") == "dialog"),
+        common[-1].getparent() if len(new) == 1 else common[-1],
+    )
+
+
+def row_sample(task: Task, before: Capture, after: Capture) -> Sample:
+    title, page = task.data["title"], Page(after.html, after.url)
+    earlier = page if after is before else Page(before.html, before.url)
+    spot = locate(View([earlier.tree], earlier.base_url, Record(url=task.url)), title)
+    if not spot:
+        raise FetchError(f"{task.url} does not show its entry {title!r}.")
+    opened = None if after is before else _opened(earlier, page)
+    roots = [row_element(spot)] if opened is None or opened.tag in ("body", "html") else [opened, row_element(spot)]
+    content = render(roots[:1], page.base_url)
+    lines = [line for line in content.text.splitlines() if weight(line) >= SENTENCE and fold(line) != fold(title)]
+    attachments = render(roots, page.base_url).attachments
+    seen = Record(url=task.url, title=title, text="\n".join(lines), images=content.images, attachments=attachments)
+    # The list's own pages are left out: all that they have to say about this entry is in its item.
+    listing = {
+        (e.request.url.partition("?")[0], as_text(e.data)) for e in before.exchanges if len(as_text(e.data)) > 400
+    }
+    exchanges = [
+        e
+        for e in after.exchanges
+        if not e.embedded and (e.request.url.partition("?")[0], as_text(e.data)) not in listing
+    ]
+    return Sample(
+        task, replace(after, url=task.url, html="", source="", exchanges=exchanges), View(roots, page.base_url, seen)
+    )
