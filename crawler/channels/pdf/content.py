@@ -25,5 +25,5 @@ class PdfContent(BaseModel):
     page_starts: list[int] = []  # where each page begins in `text`
     tables: list[Table] = []
     images: list[PdfImage] = []
-    needs_ocr: bool = False  # `ocr=False` left pages unread
+    needs_ocr: bool = False  # pages are unread, because of `ocr=False` or because OCR is not set up
     repaired: bool = False  # the file's structure was broken and had to be rebuilt

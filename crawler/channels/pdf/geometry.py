@@ -57,6 +57,21 @@ def around(boxes: Iterable[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
+def same_line(a: Box, b: Box) -> bool:
+    return a.shared_height(b) > min(a.height, b.height) / 2
+
+
+def lines(texts: Iterable[Text]) -> list[list[Text]]:
+    """Top to bottom, and each from left to right."""
+    found: list[list[Text]] = []
+    for text in sorted(texts, key=lambda text: text.box.y):
+        if found and same_line(found[-1][0].box, text.box):
+            found[-1].append(text)
+        else:
+            found.append([text])
+    return [sorted(line) for line in found]
+
+
 def touching_groups(boxes: list[Box], slack: float) -> list[list[Box]]:
     """Split boxes into the sets that hang together."""
     groups = {index: [index] for index in range(len(boxes))}

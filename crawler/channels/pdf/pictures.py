@@ -13,6 +13,7 @@ MAX_PIXELS = 30_000_000  # a larger picture is scaled down
 _MIN_SIDE = 32  # pixels; smaller pictures are bullets and rules
 _MIN_POINTS = 16
 _TILE_SLACK = 0.6
+_INVERT = bytes(range(255, -1, -1))
 
 
 class Placement(NamedTuple):
@@ -25,6 +26,11 @@ def read_placements(textpage: pymupdf.TextPage) -> list[Placement]:
     """What is drawn. A page's list of resources may be the whole document's."""
     drawn = (Placement(Box(*info["bbox"]), info["width"], info["height"]) for info in textpage.extractIMGINFO())
     return [placement for placement in drawn if placement.box.width > 0 and placement.box.height > 0]
+
+
+def without_backdrops(page: pymupdf.Page, placements: list[Placement]) -> list[Placement]:
+    """A picture that fills a page of text is its scan or its background."""
+    return [placement for placement in placements if placement.box.area < 0.85 * page.rect.get_area()]
 
 
 def page_pictures(page: pymupdf.Page, placements: list[Placement], seen: set[int]) -> Iterator[PdfImage]:
@@ -78,9 +84,6 @@ def _extracted(page: pymupdf.Page, xref: int) -> PdfImage:
         alpha = pymupdf.Pixmap(pymupdf.Pixmap(document, int(mask.split()[0])), pixmap.width, pixmap.height, None)
         pixmap = pymupdf.Pixmap(pymupdf.Pixmap(pixmap, 0) if pixmap.alpha else pixmap, alpha)
     return _image(page, pixmap, "png", pixmap.tobytes("png"))
-
-
-_INVERT = bytes(range(255, -1, -1))
 
 
 def _rendered(page: pymupdf.Page, box: Box, zoom: float) -> PdfImage:

@@ -39,7 +39,7 @@ def looks_scrambled(text: str) -> bool:
 def may_be_scan(page: pymupdf.Page, text: str, pictures: list[Box]) -> bool:
     if len(text) >= _FEW_CHARACTERS:
         return False
-    covered = sum(box.area for box in pictures) / page.rect.get_area()
+    covered = sum(box.area for box in pictures) / Box(*page.rect).area
     if len(text) >= _NO_CHARACTERS:
         return covered > 0.3
     return covered > 0.02 or _curves(page) > _OUTLINED_LETTERS

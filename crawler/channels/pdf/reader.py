@@ -3,19 +3,17 @@
 import re
 from collections import defaultdict
 from itertools import accumulate, groupby
-from typing import TYPE_CHECKING
 
 import pymupdf
 
 from crawler.channels.pdf import quality
 from crawler.channels.pdf.content import PdfContent, PdfImage, Status
-from crawler.channels.pdf.pictures import Placement, page_pictures, read_placements
+from crawler.channels.pdf.pictures import Placement, page_pictures, read_placements, without_backdrops
 from crawler.channels.pdf.tables import find_tables
+from crawler.channels.pdf.tables.layout import Layout
 from crawler.channels.pdf.text import TEXT_FLAGS, mend, read_text
+from crawler.errors import OverLimit
 from crawler.model import Table
-
-if TYPE_CHECKING:
-    from crawler.channels.pdf.ocr import Ocr
 
 MAX_PAGES = 5000
 MAX_OCR_PAGES = 500
@@ -38,7 +36,6 @@ def read(data: bytes, *, ocr: bool) -> PdfContent:
         return PdfContent(status="damaged", problem="The file is not a readable PDF.")
     finally:
         pymupdf.TOOLS.reset_mupdf_warnings()
-        pymupdf.TOOLS.store_shrink(100)  # decoded pictures would otherwise stay cached for the life of the worker
     if content.repaired and b"%%EOF" not in data[-65_536:]:
         content.status, content.problem = "damaged", "The PDF is cut short, so part of it may be missing."
     return content
@@ -73,8 +70,9 @@ class _Reader:
     def __init__(self, document: pymupdf.Document, ocr: bool) -> None:
         self._document = document
         self._may_ocr = ocr
-        self._ocr: Ocr | None = None
         self._scans = 0
+        self._needs_ocr = False
+        self._layout = Layout()
         self._tables: list[Table] = []
         self._images: list[PdfImage] = []
         self._seen_images: set[int] = set()
@@ -91,7 +89,7 @@ class _Reader:
             page_starts=_page_starts(texts),
             tables=self._tables,
             images=self._images,
-            needs_ocr=self._scans > 0 and not self._may_ocr,
+            needs_ocr=self._needs_ocr,
             repaired=bool(self._document.is_repaired),
         )
 
@@ -107,12 +105,14 @@ class _Reader:
         if _LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings()):
             self._problems["damaged content"].append(page.number)
         own, placements = read_text(textpage), read_placements(textpage)
+        scans_before = self._scans
         text = self._best_text(page, own, placements)
         if own and own in text:
-            self._tables += find_tables(page, textpage)
-        if text or not self._scans:  # a picture of the whole page is its scan or its background
-            placements = [placement for placement in placements if placement.box.area < 0.85 * page.rect.get_area()]
-        self._add_pictures(page, placements)
+            self._add_tables(page, textpage)
+        if placements:
+            is_photograph = self._may_ocr and self._scans > scans_before and text == own
+            self._add_pictures(page, placements if is_photograph else without_backdrops(page, placements))
+            pymupdf.TOOLS.store_shrink(100)  # MuPDF would keep up to 256 MB of decoded pictures
         return text
 
     def _best_text(self, page: pymupdf.Page, own: str, placements: list[Placement]) -> str:
@@ -129,21 +129,29 @@ class _Reader:
         """None if OCR was put off or failed."""
         self._scans += 1
         if not self._may_ocr:
+            self._needs_ocr = True
             return None
-        from crawler.channels.pdf.ocr import Ocr, OcrError  # brings in numpy and Pillow
+        from crawler.channels.pdf.ocr import read_scan  # brings in numpy and Pillow
+        from crawler.channels.pdf.tesseract import NotSetUp, OcrError
 
         try:
             if self._scans > MAX_OCR_PAGES:
                 raise OcrError(f"past the limit of {MAX_OCR_PAGES} scanned pages")
-            self._ocr = self._ocr or Ocr()
-            return self._ocr.read(page)
+            return read_scan(page)
         except OcrError as error:
             self._problems[str(error)].append(page.number)
-            return None
+            self._needs_ocr |= isinstance(error, NotSetUp)
+            return error.text
+
+    def _add_tables(self, page: pymupdf.Page, textpage: pymupdf.TextPage) -> None:
+        try:
+            self._tables += find_tables(page, textpage, self._layout)
+        except OverLimit as error:
+            self._problems[str(error)].append(page.number)
+        except Exception:  # the model's code raises bare Exceptions, and they must not cost the text
+            self._problems["tables that could not be read"].append(page.number)
 
     def _add_pictures(self, page: pymupdf.Page, placements: list[Placement]) -> None:
-        if not placements:
-            return
         if sum(len(image.data) for image in self._images) > MAX_PICTURE_BYTES:
             self._problems[f"pictures past the limit of {MAX_PICTURE_BYTES // 10**6} MB"].append(page.number)
             return

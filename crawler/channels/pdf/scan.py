@@ -16,6 +16,7 @@ MAX_SKEW = 15  # degrees
 _SAMPLED_EDGES = 30_000
 _EDGE_CONTRAST = 60
 _SAMPLE_SIZE = (700, 130)
+_STACKED_LINES = 8
 
 
 def render(page: pymupdf.Page) -> Image.Image:
@@ -37,8 +38,7 @@ def straighten(scan: Image.Image) -> Image.Image | None:
     if sideways_sharpness > sharpness:
         scan, angle = scan.transpose(Image.Transpose.ROTATE_90), sideways_angle
     if abs(angle) >= 0.15:
-        paper = int(np.percentile(np.asarray(scan)[::8, ::8], 75))
-        scan = scan.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
+        scan = scan.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=_paper(scan))
     return scan.transpose(Image.Transpose.ROTATE_180) if _looks_upside_down(scan) else scan
 
 
@@ -51,10 +51,30 @@ def sample(scan: Image.Image) -> Image.Image:
     return scan.crop((left, top, min(left + width, scan.width), min(top + height, scan.height)))
 
 
+def is_clearly_latin(scan: Image.Image) -> bool:
+    """Latin letters are mostly upright strokes; Chinese characters have as many level ones."""
+    pixels = np.asarray(scan, dtype=np.int16)
+    return bool(_upright_strokes(pixels).sum() > 1.25 * _upright_strokes(pixels.T).sum())
+
+
+def stacked(scan: Image.Image, boxes: list[Box]) -> Image.Image:
+    """These lines alone, one above the other."""
+    lines = [scan.crop(box) for box in boxes[:_STACKED_LINES]]
+    pitch = 2 * max(line.height for line in lines)
+    sheet = Image.new("L", (max(line.width for line in lines) + pitch, pitch * (len(lines) + 1)), _paper(scan))
+    for number, line in enumerate(lines):
+        sheet.paste(line, (pitch // 2, pitch * number + pitch // 2))
+    return sheet
+
+
 def is_dot(scan: Image.Image, box: Box) -> bool:
     """Whether the box is filled by one solid spot, as a bullet's is."""
     pixels = np.asarray(scan.crop(box))
     return 0.7 < box.width / box.height < 1.4 and bool((pixels < 140).mean() > 0.6)
+
+
+def _paper(scan: Image.Image) -> int:
+    return int(np.percentile(np.asarray(scan)[::8, ::8], 75))
 
 
 def _densest(counts: NDArray[np.intp], span: int) -> int:
@@ -63,8 +83,7 @@ def _densest(counts: NDArray[np.intp], span: int) -> int:
 
 def _looks_upside_down(scan: Image.Image) -> bool:
     """A line of print ends more abruptly at its baseline than at its top."""
-    pixels = np.asarray(scan, dtype=np.int16)
-    strokes = np.abs(pixels[:, 2:] - pixels[:, :-2]) > _EDGE_CONTRAST
+    strokes = _upright_strokes(np.asarray(scan, dtype=np.int16))
     profiles = np.add.reduceat(strokes, range(0, strokes.shape[1], 200), axis=1, dtype=np.float32)
     rises = (profiles[2:] - profiles[:-2]) ** 3
     return bool(rises.sum() > 0.05 * np.abs(rises).sum())
@@ -73,9 +92,11 @@ def _looks_upside_down(scan: Image.Image) -> bool:
 def _edges(scan: Image.Image) -> NDArray[np.bool_]:
     """Corners of strokes. Unlike ink, they leave out black borders, rules and most of a photograph."""
     pixels = np.asarray(scan, dtype=np.int16)
-    across = np.abs(pixels[2:, 2:] - pixels[2:, :-2]) > _EDGE_CONTRAST
-    down = np.abs(pixels[2:, 2:] - pixels[:-2, 2:]) > _EDGE_CONTRAST
-    return np.asarray(across & down)
+    return _upright_strokes(pixels)[2:] & _upright_strokes(pixels.T).T[:, 2:]
+
+
+def _upright_strokes(pixels: NDArray[np.int16]) -> NDArray[np.bool_]:
+    return np.abs(pixels[:, 2:] - pixels[:, :-2]) > _EDGE_CONTRAST
 
 
 def _best_angle(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> tuple[float, float]:

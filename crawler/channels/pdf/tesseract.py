@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import combinations, groupby
+from statistics import median
 from typing import Any, NamedTuple
 
 import pytesseract
@@ -16,20 +17,36 @@ from crawler.channels.pdf.text import close_cjk_gaps, in_reading_order
 
 TIMEOUT = 120  # seconds for one call
 _NOISE_CONFIDENCE = 35  # a block rated below this is a speck or part of a picture
+_DOUBTFUL_CONFIDENCE = 50
+_MIN_LINE_LENGTH = 10
+_FIND_COLUMNS, _ONE_BLOCK = "--psm 3", "--psm 6"
 
 
 class OcrError(Exception):
-    """A page could not be read. The message finishes the sentence "Page 3 was not read: ..."."""
+    """A page could not be read in full. The message is a clause that says why; `text` is what could be read."""
+
+    def __init__(self, message: str, text: str | None = None) -> None:
+        super().__init__(message)
+        self.text = text
+
+
+class NotSetUp(OcrError):
+    """Something that `crawl setup` installs is missing, so a later try may work."""
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    scan: Image.Image
+    language: str
     text: str
     confidence: float  # Tesseract's own, from 0 to 100, averaged over characters
+    word_count: int  # of those with two letters or more
+    doubtful_lines: list[Text]
 
 
 class Script(NamedTuple):
     name: str
+    is_certain: bool
     turn: int  # degrees clockwise that set the page upright
 
 
@@ -46,16 +63,23 @@ def installed_languages() -> set[str]:
     try:
         return set(pytesseract.get_languages()) - {"osd"}
     except pytesseract.TesseractNotFoundError:
-        raise OcrError("Tesseract is not installed") from None
+        raise NotSetUp("Tesseract is not installed") from None
 
 
 def recognise(scan: Image.Image, language: str) -> Reading:
-    # The text is asked for as a table, which has each word's place and confidence.
-    table = _call(pytesseract.image_to_data, scan, lang=language)
-    words = [word for row in table.splitlines()[1:] if (word := _word(row)).text]
-    blocks = [list(block) for _, block in groupby(words, key=lambda word: word.block)]
+    blocks = _blocks(scan, language, _FIND_COLUMNS)
+    if language.startswith("chi") and _are_cut_lines(blocks):
+        blocks = _blocks(scan, language, _ONE_BLOCK)
+    words = [word for block in blocks for word in block]
     texts = [_block_text(block, scan) for block in blocks if _confidence(block) >= _NOISE_CONFIDENCE]
-    return Reading(in_reading_order(texts), _confidence(words))
+    lines = [list(line) for _, line in groupby(words, key=lambda word: word[:3])]
+    doubtful = [
+        Text(around(word.box for word in line), _line_text(line, scan))
+        for line in lines
+        if _confidence(line) < _DOUBTFUL_CONFIDENCE and sum(len(word.text) for word in line) >= _MIN_LINE_LENGTH
+    ]
+    word_count = sum(sum(map(str.isalpha, word.text)) > 1 for word in words)
+    return Reading(scan, language, in_reading_order(texts), _confidence(words), word_count, doubtful)
 
 
 def detect_script(scan: Image.Image) -> Script | None:
@@ -63,14 +87,29 @@ def detect_script(scan: Image.Image) -> Script | None:
         found = _call(pytesseract.image_to_osd, scan, output_type=pytesseract.Output.DICT)
     except OcrError:  # too little text to tell, or no `osd` data
         return None
-    return Script(found["script"], found["rotate"] if found["orientation_conf"] >= 2 else 0)
+    return Script(found["script"], found["script_conf"] >= 2, found["rotate"] if found["orientation_conf"] >= 2 else 0)
 
 
-def _call(function: Callable[..., Any], scan: Image.Image, **options: object) -> Any:
+def _blocks(scan: Image.Image, language: str, mode: str) -> list[list[_Word]]:
+    table = _call(pytesseract.image_to_data, scan, mode, lang=language)
+    words = [word for row in table.splitlines()[1:] if (word := _word(row)).text]
+    return [list(block) for _, block in groupby(words, key=lambda word: word.block)]
+
+
+def _are_cut_lines(blocks: list[list[_Word]]) -> bool:
+    """Chinese characters stand in a grid, so Tesseract may see columns in a single short paragraph."""
+    if not 2 <= len(blocks) <= 3:
+        return False
+    size = median(word.box.height for block in blocks for word in block)
+    boxes = [around(word.box for word in block) for block in blocks]
+    return any(a.shared_height(b) > 0 and a.shared_width(b) > -size for a, b in combinations(boxes, 2))
+
+
+def _call(function: Callable[..., Any], scan: Image.Image, mode: str = "", **options: object) -> Any:
     os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # more threads cost far more CPU than they save time
     scan.format = "PPM"  # the format of the temporary file; PNG would be compressed for nothing
     try:
-        return function(scan, config=f"--dpi {DPI}", timeout=TIMEOUT, **options)
+        return function(scan, config=f"--dpi {DPI} {mode}", timeout=TIMEOUT, **options)
     except pytesseract.TesseractError as error:
         raise OcrError(f"Tesseract failed ({error.message})") from error
     except RuntimeError as error:

@@ -1,10 +1,14 @@
 """A page's text in reading order, with words that the line ends broke made whole."""
 
+import math
 import re
+from itertools import groupby
 
 import pymupdf
 
-from crawler.channels.pdf.geometry import Box, Text
+from crawler.channels.pdf.geometry import Box, Text, around, lines
+
+StoredWord = tuple[float, float, float, float, str, int, int, int]  # box, text, and number of block, line and word
 
 CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 # Ligatures are expanded, and a glyph with no known meaning becomes U+FFFD, not a plausible wrong letter.
@@ -12,6 +16,7 @@ TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_IMAGES
 
 _MAX_ORDERED_BLOCKS = 200  # ordering compares every pair; more than this is a table or a map
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_HOLE = re.compile(r" \n(?<=\w \n)(?: [a-z]|[.,)] )")  # a line breaks off, and goes on after a gap
 _LINE_END_HYPHEN = re.compile(r"[-\u2010\xad] ?\n")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)([-\u2010\xad]) ?\n\n?([^\W\d_]+)")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
@@ -26,7 +31,29 @@ def close_cjk_gaps(text: str) -> str:
 
 def read_text(textpage: pymupdf.TextPage) -> str:
     blocks = [Text(Box(*block[:4]), block[4].strip()) for block in textpage.extractBLOCKS() if block[6] == 0]
+    if any(_HOLE.search(block.text) for block in blocks):
+        blocks = _with_holes_filled(textpage.extractWORDS())
     return in_reading_order([block for block in blocks if block.text])
+
+
+def _with_holes_filled(words: list[StoredWord]) -> list[Text]:
+    """Some programs write a line's italics and links after the rest of it. Put such fragments back."""
+    places: dict[Text, tuple[int, int]] = {}
+    for place, group in groupby(words, key=lambda word: word[5:7]):
+        run = list(group)
+        places[Text(around(Box(*word[:4]) for word in run), " ".join(word[4] for word in run))] = place
+    whole: list[tuple[tuple[int, int], Text]] = []
+    for line in lines(places):
+        for previous, fragment in zip([None, *line], line, strict=False):
+            gap = (fragment.box.left - previous.box.right) / (fragment.box.height or 1) if previous else math.inf
+            if -0.3 < gap < 0.6:
+                place, start = whole.pop()
+                text = start.text + (" " if gap > 0.1 else "") + fragment.text
+                whole.append((min(place, places[fragment]), Text(around([start.box, fragment.box]), text)))
+            else:
+                whole.append((places[fragment], fragment))
+    blocks = ([line for _, line in block] for _, block in groupby(sorted(whole), key=lambda entry: entry[0][0]))
+    return [Text(around(line.box for line in block), "\n".join(line.text for line in block)) for block in blocks]
 
 
 def in_reading_order(blocks: list[Text]) -> str:
@@ -42,7 +69,8 @@ def _reordered(blocks: list[Text]) -> list[Text]:
 
     def take(index: int) -> None:
         if block := waiting.pop(index, None):
-            for earlier in [other for other, candidate in waiting.items() if _precedes(candidate, block)]:
+            above = [other for other, candidate in waiting.items() if _is_above(candidate.box, block.box)]
+            for earlier in above + _skipped_column(block, waiting):
                 take(earlier)
             ordered.append(block)
 
@@ -51,18 +79,26 @@ def _reordered(blocks: list[Text]) -> list[Text]:
     return ordered
 
 
-def _precedes(first: Text, second: Text) -> bool:
-    a, b = first.box, second.box
-    if a.right <= b.left:
-        return a.top < b.bottom and b.top < a.bottom and _are_columns(first, second)
+def _is_above(a: Box, b: Box) -> bool:
     return a.top < b.top and a.bottom < b.bottom and a.shared_width(b) > min(a.width, b.width) / 2
+
+
+def _skipped_column(block: Text, waiting: dict[int, Text]) -> list[int]:
+    """If an unread paragraph stands to the block's left: that column, down to where the columns end."""
+    column = {index: other.box for index, other in waiting.items() if _are_columns(other, block)}
+    if not any(box.shared_height(block.box) > 0 for box in column.values()):
+        return []
+    across = (box for box, _ in waiting.values() if box.left < block.box.left - 20 and block.box.left < box.right)
+    end = min((box.top for box in across if box.top > block.box.top), default=math.inf)
+    return [index for index, box in column.items() if box.top < end]
 
 
 def _are_columns(left: Text, right: Text) -> bool:
     """Paragraphs of one width, in a script that runs from left to right."""
     return (
-        min(left.text.count("\n"), right.text.count("\n")) >= 2
+        left.box.right <= right.box.left
         and abs(left.box.width - right.box.width) < 0.15 * left.box.width
+        and min(left.text.count("\n"), right.text.count("\n")) >= 2
         and not re.search("[\u0590-\u06ff]", left.text)
     )
 

@@ -7,10 +7,10 @@ import pymupdf
 from crawler.channels.pdf.geometry import Box, Text
 from crawler.channels.pdf.tables.cells import Found
 from crawler.channels.pdf.tables.columns import place_in_columns
-from crawler.channels.pdf.tables.layout import Region, table_regions
+from crawler.channels.pdf.tables.layout import Layout, Region
 from crawler.channels.pdf.tables.rows import split_into_rows
 from crawler.channels.pdf.tables.ruled import read_rules, ruled_tables
-from crawler.channels.pdf.tables.signs import may_hold_table, neighbours
+from crawler.channels.pdf.tables.signs import is_one_column, may_hold_table, neighbours
 from crawler.channels.pdf.tables.words import read_words
 from crawler.model import Table
 
@@ -19,16 +19,19 @@ _MIN_SIDEWAYS_WORDS = 10
 _TURNS = {(1, 0): 0, (0, -1): -90, (0, 1): 90, (-1, 0): 180}  # direction of writing -> turn that levels it
 
 
-def find_tables(page: pymupdf.Page, textpage: pymupdf.TextPage) -> list[Table]:
-    words = read_words(textpage)
-    turns = _turns(textpage) if page.rotation or _has_sideways_text(words) else [0]
+def find_tables(page: pymupdf.Page, textpage: pymupdf.TextPage, layout: Layout) -> list[Table]:
+    stored = textpage.extractWORDS()
+    if is_one_column(stored):
+        return []
+    words = read_words(stored)
+    turns = _turns(page) if page.rotation or _has_sideways_text(words) else [0]
     if turns == [0] and not page.rotation and max(page.rect.width, page.rect.height) <= _MAX_SIDE:
-        return _level_tables(page, words)
+        return _level_tables(page, words, layout)
     tables = []
     for turn in turns:
         with _turned_copy(page, turn) as copy:
-            level = [word for word in read_words(copy[0].get_textpage(flags=0)) if not _is_sideways(word)]
-            tables += _level_tables(copy[0], level)
+            level = [word for word in read_words(copy[0].get_text("words", flags=0)) if not _is_sideways(word)]
+            tables += _level_tables(copy[0], level, layout)
     return tables
 
 
@@ -40,9 +43,9 @@ def _has_sideways_text(words: list[Text]) -> bool:
     return sum(map(_is_sideways, words)) >= _MIN_SIDEWAYS_WORDS
 
 
-def _turns(textpage: pymupdf.TextPage) -> list[int]:
+def _turns(page: pymupdf.Page) -> list[int]:
     """One for each direction in which a fair share of the lines run."""
-    lines = [line for block in textpage.extractDICT()["blocks"] for line in block.get("lines", [])]
+    lines = [line for block in page.get_text("dict", flags=0)["blocks"] for line in block["lines"]]
     directions = Counter((round(line["dir"][0]), round(line["dir"][1])) for line in lines)
     return [turn for direction, turn in _TURNS.items() if directions[direction] > len(lines) / 5]
 
@@ -59,14 +62,14 @@ def _turned_copy(page: pymupdf.Page, turn: int) -> pymupdf.Document:
     return copy
 
 
-def _level_tables(page: pymupdf.Page, words: list[Text]) -> list[Table]:
+def _level_tables(page: pymupdf.Page, words: list[Text], layout: Layout) -> list[Table]:
     pairs = neighbours(words)
     if len(pairs) < 2:
         return []
     rules = read_rules(page)
     found = ruled_tables(rules, words)
     outside = [(a, b) for a, b in pairs if not any(t.box.holds(a.box) and t.box.holds(b.box) for t in found)]
-    for region in table_regions(page) if may_hold_table(outside, rules) else []:
+    for region in layout.table_regions(page, len(words)) if may_hold_table(outside, rules) else []:
         inside = [word for word in words if region.box.holds(word.box)]
         known = [table for table in found if table.box.touches(region.box, 0)]
         if sum(any(table.box.holds(word.box) for table in known) for word in inside) < 0.85 * len(inside):

@@ -1,12 +1,12 @@
 """Checks the layout model's columns against the words, and gives each phrase its column."""
 
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from crawler.channels.pdf.geometry import Box, Text, around
-from crawler.channels.pdf.tables.words import adjoin, is_number, lines, phrases
+from crawler.channels.pdf.geometry import Box, Text, around, lines
+from crawler.channels.pdf.tables.words import adjoin, is_number, phrases
 
 
 class Piece(NamedTuple):
@@ -74,9 +74,9 @@ def _span(text: Text, line: list[Text], rules: list[Box]) -> Box:
     box = text.box
     for rule in rules:
         is_beneath = 0 < rule.y - box.y < 1.2 * box.height and rule.width > box.width
-        if is_beneath and abs(rule.x - box.x) < 0.1 * rule.width:
-            if all(other is text or other.box.shared_width(rule) <= 0 for other in line):
-                return around([box, rule._replace(top=box.top, bottom=box.bottom)])
+        is_centred = abs(rule.x - box.x) < 0.1 * rule.width
+        if is_beneath and is_centred and all(other is text or other.box.shared_width(rule) <= 0 for other in line):
+            return around([box, rule._replace(top=box.top, bottom=box.bottom)])
     return box
 
 

@@ -8,6 +8,10 @@ from unittest.mock import patch
 import pymupdf
 
 from crawler.channels.pdf.geometry import Box
+from crawler.errors import OverLimit
+
+MAX_PAGES = 400
+MAX_WORDS = 4000  # on one page; the model's cost grows with the square of this
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,13 +21,25 @@ class Region:
     column_lines: list[float]
 
 
-def table_regions(page: pymupdf.Page) -> list[Region]:
-    regions = []
-    for group in _model().predict(page, return_raw=True):
-        if group["class_name"] == "table" and (grid := group["table_grid"]):
-            box = Box(*map(float, group["group_bbox"][:4]))
-            regions.append(Region(box, [box.top + y for y in grid.h_lines], [box.left + x for x in grid.v_lines]))
-    return regions
+class Layout:
+    """One document's use of the model."""
+
+    def __init__(self) -> None:
+        self._pages = 0
+
+    def table_regions(self, page: pymupdf.Page, word_count: int) -> list[Region]:
+        self._pages += 1
+        if self._pages > MAX_PAGES:
+            raise OverLimit(f"tables past the limit of {MAX_PAGES} pages with unruled tables")
+        if word_count > MAX_WORDS:
+            raise OverLimit(f"unruled tables among more than {MAX_WORDS} words")
+        groups = _model().predict(page, return_raw=True)
+        return [_region(group) for group in groups if group["class_name"] == "table" and group["table_grid"]]
+
+
+def _region(group: dict[str, Any]) -> Region:
+    box, grid = Box(*map(float, group["group_bbox"][:4])), group["table_grid"]
+    return Region(box, [box.top + y for y in grid.h_lines], [box.left + x for x in grid.v_lines])
 
 
 @cache

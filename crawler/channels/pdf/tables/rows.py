@@ -2,11 +2,11 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from crawler.channels.pdf.geometry import Box, Text, around
+from crawler.channels.pdf.geometry import Box, Text, around, lines, same_line
 from crawler.channels.pdf.tables.columns import Piece
-from crawler.channels.pdf.tables.words import is_number, lines, same_line
+from crawler.channels.pdf.tables.words import is_number
 
 Row = list[Piece]
 _MAX_HEADING_ROWS = 6
@@ -29,9 +29,12 @@ def _as_stored(pieces: list[Piece], rules: list[Box]) -> list[Row]:
     """Most programs write a table cell by cell, which shows exactly which wrapped lines belong together."""
     rows = [pieces[:1]]
     for previous, piece in pairwise(pieces):
-        if piece.column < previous.column or (piece.column == previous.column and not _wraps(previous, piece, rules)):
-            rows.append([])
-        elif piece.column > previous.column and piece.box.top > max(p.box.bottom for p in rows[-1]) + piece.box.height:
+        if piece.column == previous.column:
+            goes_on = _wraps(previous, piece, rules)
+        else:
+            bottom = max(other.box.bottom for other in rows[-1])
+            goes_on = piece.column > previous.column and piece.box.top <= bottom + piece.box.height
+        if not goes_on:
             rows.append([])
         rows[-1].append(piece)
     return rows
@@ -94,7 +97,7 @@ def _heading_depth(rows: list[Row], wide_rules: list[float]) -> int:
 def _heading_rows(rows: list[Row]) -> list[Row]:
     """Join the lines of wrapped headings. Only one that spans several columns has others beneath it."""
     joined: list[Row] = []
-    for row in (part for row in rows for part in _below_spanning(row)):
+    for row in chain.from_iterable(map(_below_spanning, rows)):
         if joined and _continues(joined[-1], row):
             joined[-1] = joined[-1] + row
         else:

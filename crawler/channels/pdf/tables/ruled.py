@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import pymupdf
 
-from crawler.channels.pdf.geometry import Box, Text, around, touching_groups
+from crawler.channels.pdf.geometry import Box, Text, around, lines, touching_groups
 from crawler.channels.pdf.tables.cells import Found, Position
-from crawler.channels.pdf.tables.words import is_number, lines, phrases
+from crawler.channels.pdf.tables.words import is_number, phrases
 
 SLACK = 3.0  # points by which lines may miss each other
 _MAX_STROKES = 20_000  # more than this is a map or a plot
+_MAX_RULES = 1000
 _MAX_CELLS = 20_000
 
 
@@ -22,13 +24,21 @@ def read_rules(page: pymupdf.Page) -> list[Box]:
     strokes = [box for path in page.get_cdrawings() for box in _strokes(path)]
     if len(strokes) > _MAX_STROKES:
         return []
+    upright = map(_transposed, _level_lines(list(map(_transposed, strokes))))
+    rules = [*_level_lines(strokes), *upright]
+    return rules if len(rules) <= _MAX_RULES else []
+
+
+def _level_lines(strokes: list[Box]) -> list[Box]:
     level = [box for box in strokes if box.height <= SLACK and box.width > box.height]
-    upright = [box for box in strokes if box.width <= SLACK and box.height > box.width]
-    joined = [around(group) for kind in (level, upright) for group in touching_groups(kind, SLACK / 2)]
-    return [box for box in joined if max(box.width, box.height) > 2 * SLACK >= min(box.width, box.height)]
+    return [box for box in map(around, touching_groups(level, SLACK / 2)) if box.width > 2 * SLACK >= box.height]
 
 
-def _strokes(path: dict[str, object]) -> Iterator[Box]:
+def _transposed(box: Box) -> Box:
+    return Box(box.top, box.left, box.bottom, box.right)
+
+
+def _strokes(path: dict[str, Any]) -> Iterator[Box]:
     if "s" not in path["type"]:  # a fill is a line only if it is thin
         rectangles = [item[1] for item in path["items"] if item[0] == "re"]
         yield from (_box(*rectangle) for rectangle in rectangles or [path["rect"]])

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from crawler.channels.pdf.geometry import Box, Text
-from crawler.channels.pdf.tables.words import is_number, lines, phrases, same_line
+from crawler.channels.pdf.geometry import Box, Text, lines, same_line
+from crawler.channels.pdf.tables.words import is_number, phrases
+from crawler.channels.pdf.text import StoredWord
 
 _LIST_MARKER = re.compile(r"\W|o|[(\[（]?\w{1,3}[.)\]）、]|\d+(\.\d+)+\.")
 _PROSE_WIDTH = 11  # in line heights: about five words
@@ -14,8 +15,13 @@ _ROW_REACH = 8  # line heights from one row to the next
 Pair = tuple[Text, Text]
 
 
+def is_one_column(words: list[StoredWord]) -> bool:
+    """Whether each word follows the last by a space or lies lower down. This is all that plain prose costs."""
+    return all(-1 < b[0] - a[2] < 0.4 * (a[3] - a[1]) or 2 * b[1] > a[1] + a[3] for a, b in pairwise(words))
+
+
 def neighbours(words: list[Text]) -> list[Pair]:
-    """Phrases that stand side by side, from the top of the page down. One column of prose has none."""
+    """Phrases that stand side by side, from the top of the page down."""
     pairs = (pair for line in lines(phrases(words, _flow_on)) for pair in pairwise(phrases(line, _flow_on)))
     return [(a, b) for a, b in pairs if a.box.right < b.box.left and not _LIST_MARKER.fullmatch(a.text)]
 

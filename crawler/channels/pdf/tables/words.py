@@ -1,22 +1,20 @@
-"""Words gathered into phrases and lines: the units that cells are made of."""
+"""Words gathered into phrases: the units that cells are made of."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import pairwise
 
-import pymupdf
-
-from crawler.channels.pdf.geometry import Box, Text, around
-from crawler.channels.pdf.text import close_cjk_gaps
+from crawler.channels.pdf.geometry import Box, Text, around, lines, same_line
+from crawler.channels.pdf.text import StoredWord, close_cjk_gaps
 
 _LEADER = re.compile(r"[.…·_]{4,}|[-=─—]{5,}")
 _NUMBER = re.compile(r"[(\[<>≤≥~$€£¥+\-−–]*\.?\d[\d.,\s]*[%)\]*]*")
 _BULLET = re.compile(r"[•·▪■□●○◦‣►➢✓\ue000-\uf8ff\ufffd]")
 
 
-def read_words(textpage: pymupdf.TextPage) -> list[Text]:
+def read_words(stored: list[StoredWord]) -> list[Text]:
     """In stored order, without dot leaders and typed rules."""
-    words = [Text(Box(*word[:4]), word[4]) for word in textpage.extractWORDS()]
+    words = [Text(Box(*word[:4]), word[4]) for word in stored]
     if not _LEADER.search("".join(word.text for word in words)):
         return words
     dots = [a.text == b.text == "." for a, b in pairwise(words)]
@@ -34,10 +32,6 @@ def _without_leader(word: Text) -> Text:
 
 def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
-
-
-def same_line(a: Box, b: Box) -> bool:
-    return a.shared_height(b) > min(a.height, b.height) / 2
 
 
 def adjoin(first: Text, second: Text) -> bool:
@@ -62,17 +56,6 @@ def phrases(words: list[Text], together: Callable[[Text, Text], bool] = adjoin) 
         else:
             runs.append([word])
     return [Text(around(word.box for word in run), " ".join(word.text for word in run)) for run in runs]
-
-
-def lines(texts: Iterable[Text]) -> list[list[Text]]:
-    """Top to bottom, and each from left to right."""
-    found: list[list[Text]] = []
-    for text in sorted(texts, key=lambda text: text.box.y):
-        if found and same_line(found[-1][0].box, text.box):
-            found[-1].append(text)
-        else:
-            found.append([text])
-    return [sorted(line) for line in found]
 
 
 def cell_text(texts: list[Text]) -> str:
