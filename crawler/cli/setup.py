@@ -51,8 +51,5 @@ def login(
     source = for_adapter(name, url) if name in adapter_files() else None
     address = source.addresses[0] if source else typed_url(url or name)
     site = source.site if source else site_of(address)
-    if file:
-        path = import_session(settings, site, file)
-    else:
-        path = asyncio.run(sign_in(settings, site, address, say))
+    path = import_session(settings, site, file) if file else asyncio.run(sign_in(settings, site, address, say))
     say(f"Saved the sign-in for {site} in {path}.")
