@@ -116,9 +116,8 @@ def list_recipes(
     first = listing.pages[0]
     url, steps = opening.capture.url, opening.task.data.get("steps", [])
     items = listing.items + (f" | [?{links.left_out}]" if links and links.left_out else "")
-    base = ListRecipe(
-        url=url.removeprefix(origin_of(url)), steps=steps, items=items, proven=Proven()
-    ).but(**_item_fields(listing, links))
+    base = ListRecipe(url=url.removeprefix(origin_of(url)), steps=steps, proven=Proven())
+    base = base.but(items=items, **_item_fields(listing, links))
     if listing.is_embedded:
         if (further := _document_paging(listing)) is not None:
             yield [base, base.but(**further)] if further else [base], []

@@ -205,19 +205,13 @@ def find_pictures(study: Study, measures: Measures) -> list[Placed]:
             found.append((column, *narrowed))
 
     def promise(entry: tuple[Column, Path, list[Hit]]) -> tuple[int, ...]:
+        """An array comes before a single value, such as a cover, that repeats one of its pictures."""
         column, _, hits = entry
         positions = [(hit.sample, hit.picture.position) for hit in hits]
         sureness = min(_fits(as_text(h.leaf.value), h.url, study.samples[h.sample].view.base_url) for h in hits)
-        is_joined = "lookup(" in column.expression
-        return (
-            -len({hit.key for hit in hits}),
-            positions != sorted(positions),
-            column.path[0] == "item",
-            not column.is_many,
-            not is_joined,
-            -sureness,
-            len(column.path),
-        )
+        shown = len({hit.key for hit in hits if not hit.picture.zone.margin})
+        is_listed, is_joined = column.path[0] == "item", "lookup(" in column.expression
+        return not column.is_many, -shown, positions != sorted(positions), is_listed, not is_joined, -sureness
 
     placed, covered = [], set[tuple[int, int]]()
     for _, path, hits in sorted(found, key=promise):
