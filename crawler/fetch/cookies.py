@@ -26,7 +26,7 @@ class CookieJar:
     """A domain that starts with a dot covers its subdomains; any other covers that host alone."""
 
     def __init__(self) -> None:
-        self._domains: Recent[dict[tuple[str, str], Cookie]] = Recent()
+        self._domains: Recent[dict[tuple[str, str], Cookie]] = Recent(4096)
 
     def add(self, cookies: Iterable[Mapping[str, Any]]) -> None:
         for cookie in cookies:

@@ -10,7 +10,7 @@ Value = TypeVar("Value")
 class Recent(Generic[Value]):
     """Holds the `size` entries that were used last."""
 
-    def __init__(self, size: int = 4096) -> None:
+    def __init__(self, size: int = 2048) -> None:
         self._size = size
         self._entries: OrderedDict[str, Value] = OrderedDict()
 

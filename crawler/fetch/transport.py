@@ -50,7 +50,7 @@ class Transport:
                 limit=0,  # the pacer decides; a queue here would go on sending during a pause
                 resolver=_GuardedResolver(guard),
                 use_dns_cache=False,
-                keepalive_timeout=2,  # a run over many hosts would otherwise hoard sockets
+                keepalive_timeout=1,  # a run over many hosts would otherwise hoard sockets
             ),
             headers={"user-agent": USER_AGENT, "accept-encoding": "gzip, deflate"},
             cookie_jar=aiohttp.DummyCookieJar(),

@@ -1,3 +1,8 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
 from crawler.demo import serve
 from crawler.fetch.client import open_fetcher
 from crawler.fetch.fetcher import Visit
@@ -19,3 +24,17 @@ async def test_the_browser_sees_what_the_api_serves(tmp_path):
         assert len({card["slug"] for card in cards}) == pages[0].data["total"] == 9
         story = await fetcher.render(Visit(f"{url}stories/{cards[0]['slug']}"))
         assert all(part in story.html for part in (cards[0]["title"], "/media/fleet.jpg", "/files/harbour-report.pdf"))
+
+
+def test_the_demo_crawl_stores_articles_originals_a_table_and_scanned_text(tmp_path):
+    def crawl(*arguments):
+        command = [Path(sys.executable).with_name("crawl"), *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+
+    crawl("site", "demo")
+    records = [json.loads(line) for line in crawl("export", "--format", "jsonl").splitlines()]
+    assert [record["complete"] for record in records] == [True] * 9
+    assert [image["width"] for record in records for image in record["images"]] == [1200] * 11
+    files = {file["filename"]: file for record in records for file in record["attachments"]}
+    assert ["Mackerel", "431", "512", "+19%"] in files["Harbour report 2026.pdf"]["tables"][0]
+    assert "a new kettle" in files["Keeper's letter 1926.pdf"]["text"]
