@@ -104,7 +104,13 @@ def read_index(capture: Capture, zone: str | None) -> Harvest | None:
         return Harvest(tasks=tasks, is_list=True, newest_first=False, capture=capture)
     if feed := read_feed(capture, zone=zone):
         tasks = [
-            Task(e.url, "item", {"title": e.title or ""}, stamp=e.updated, published_at=e.published.utc if e.published else None)
+            Task(
+                e.url,
+                "item",
+                {"title": e.title or ""},
+                stamp=e.updated,
+                published_at=e.published.utc if e.published else None,
+            )
             for e in feed.entries
             if e.url
         ]

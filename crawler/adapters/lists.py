@@ -112,22 +112,22 @@ class ListReader:
             else None
         )
         scope = given_scope("*", self.task, page)
-        call, until, total = recipe.request, None, None
+        call, until, oldest, total = recipe.request, None, None, None
+        # A day to spare at first, since we know neither the site's zone nor whether its bound is inclusive.
+        spare_days = 1
         while True:
-            oldest = until
+            known = len(seen)
             async with aclosing(self._turn_pages(call, scope, until)) as harvests:
                 async for harvest in harvests:
-                    total = total or harvest.total
-                    times = [entry.published_at for entry in harvest.tasks if entry.published_at]
-                    oldest = min([*times, oldest] if oldest else times, default=None)
-                    if until:
-                        harvest.total, harvest.tasks = total, [t for t in harvest.tasks if t.key not in seen]
+                    harvest.total = total = max(total or 0, harvest.total or 0) if until else harvest.total
+                    harvest.cut_short = None if recipe.window and not harvest.tasks else harvest.cut_short
+                    oldest = min(filter(None, [oldest, *(entry.published_at for entry in harvest.tasks)]), default=None)
                     seen.update(entry.key for entry in harvest.tasks)
-                    if harvest.tasks or harvest.cut_short or not until:
-                        yield harvest
-            if not recipe.window or oldest == until:
+                    yield harvest
+            spare_days = 1 if len(seen) > known else spare_days - 1
+            if not recipe.window or not oldest or spare_days < 0:
                 return
-            call, until = recipe.window.request, oldest
+            call, until = recipe.window.request, oldest + timedelta(days=spare_days)
 
     async def _turn_pages(
         self, call: Call | None, base: Scope, until: datetime | None
@@ -135,8 +135,7 @@ class ListReader:
         recipe, seen = self.recipe, set[str]()
         paging = {name: _start(pager.start, base) for name, pager in recipe.paging.items()}
         if until and recipe.window:
-            # A day to spare, since we do not know the site's zone or whether its bound is inclusive.
-            paging["until"] = _written(until + timedelta(days=1), recipe.window.format)
+            paging["until"] = _written(until, recipe.window.format)
         is_promised, is_full, largest = True, True, 0
         while True:
             try:

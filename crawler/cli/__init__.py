@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from crawler.cli import archive, crawling, setup
+from crawler.cli import archive, crawling, discover, local, setup, upkeep
 from crawler.cli.terminal import say
 from crawler.errors import CrawlError, ExitCode
 
@@ -17,7 +17,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 app.add_typer(crawling.commands)
+app.add_typer(discover.commands)
 app.add_typer(archive.commands)
+app.add_typer(local.commands)
+app.add_typer(upkeep.commands)
 app.add_typer(setup.commands)
 
 

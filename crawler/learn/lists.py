@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from crawler.adapters.expressions import as_text, literal
-from crawler.adapters.recipe import Call, ListRecipe, Proven
+from crawler.adapters.recipe import Call, ListRecipe, Proven, Window
 from crawler.extract.times import parse_exact
 from crawler.learn import hints
-from crawler.learn.endpoints import find_endpoints, needed_calls
+from crawler.learn.endpoints import find_endpoints, needed_calls, signature
 from crawler.learn.links import Links, item_values
 from crawler.learn.listings import Listing
 from crawler.learn.paging import Paging, learn_paging
@@ -17,6 +18,7 @@ from crawler.learn.paths import Flattener, Leaf, last_key, names_on, spell
 from crawler.learn.requests import Explainer
 from crawler.learn.sources import as_sent, known_values
 from crawler.learn.study import Sample, Study
+from crawler.learn.windows import date_place
 from crawler.model import Exchange
 from crawler.urls import origin_of
 
@@ -92,6 +94,11 @@ def _distinct_requests(listing: Listing) -> list[Exchange]:
     return list({(exchange.request.url, exchange.request.body): exchange for exchange in listing.exchanges}.values())
 
 
+def _paging(listing: Listing, page_url: str) -> Paging:
+    exchanges = _distinct_requests(listing)
+    return learn_paging(exchanges, {len(listing.elements(exchange)) for exchange in exchanges}, page_url)
+
+
 def _document_paging(listing: Listing) -> dict[str, Any] | None:
     """For a list whose pages are separate documents, each with its items embedded."""
     url = listing.pages[0].capture.url
@@ -124,8 +131,7 @@ def list_recipes(
         yield [base.but(render=True)], []
         return
     signals, expect = _signals(listing)
-    exchanges = _distinct_requests(listing)
-    paging = learn_paging(exchanges, {len(listing.elements(exchange)) for exchange in exchanges}, url)
+    exchanges, paging = _distinct_requests(listing), _paging(listing, url)
     starts_late = first is not opening  # the first page came with the document
     for borrow in (False, True):
         for each in (
@@ -141,3 +147,16 @@ def list_recipes(
     call, _, unexplained = _call(listing, paging, False)
     outline = Call(url=re.sub(r"\{\{.*?\}\}", "*", call.url.partition("?")[0]), method=exchanges[0].request.method)
     yield [base.but(render=True, request=outline, **signals)], unexplained
+
+
+def window_for(recipe: ListRecipe, listing: Listing, filtered: Sample, until: date) -> Window | None:
+    """`filtered` is the page after its date filter was set to end at `until`."""
+    known = signature(listing.exchanges[-1].request)
+    asked = [e for e in filtered.capture.exchanges if not e.embedded and signature(e.request) == known]
+    if not asked or not (found := date_place(asked[-1].request, until)):
+        return None
+    place, template, form = found
+    paging = _paging(listing, filtered.capture.url)
+    paging.given[place] = template
+    call, _, _ = _call(replace(listing, exchanges=asked[-1:], pages=[filtered]), paging, False)
+    return Window(request=call.but(expect=recipe.request.expect if recipe.request else ""), format=form)

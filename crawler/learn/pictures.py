@@ -77,10 +77,8 @@ def _is_card(study: Study, hit: Hit) -> bool:
     is_own_title = any(fold(text) == fold(view.seen.title or "?") for text in texts) and any(
         map(hints.IDENTIFIER, hit.leaf.holder or ()) if isinstance(hit.leaf.holder, dict) else ()
     )
-    return (
-        (hit.picture.zone.linked
-        and any(spot and spot.zone.linked and not spot.zone.caption for spot in spots))
-        or (is_own_title and "slug" in hit.leaf.holder)
+    return (hit.picture.zone.linked and any(spot and spot.zone.linked and not spot.zone.caption for spot in spots)) or (
+        is_own_title and "slug" in hit.leaf.holder
     )
 
 

@@ -50,7 +50,8 @@ class Explainer:
         taken_apart = [places(sent.request) for sent in self.sent]
         whole_url = self.given.get(("url",)) or self._whole_url()
         templates: dict[Place, Json] = {}
-        for place in dict.fromkeys(place for found in reversed(taken_apart) for place in found):
+        every_place = [place for found in reversed(taken_apart) for place in found]
+        for place in dict.fromkeys(every_place + [place for place in self.given if place != ("url",)]):
             values = [found.get(place, _ABSENT) for found in taken_apart]
             is_skipped = place[0] == "path" or (place[0] == "query" and whole_url) or _is_implied(place, values[-1])
             if not is_skipped and (template := self._template(place, values)) is not _ABSENT:

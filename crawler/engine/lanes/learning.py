@@ -96,6 +96,9 @@ class LearningAdapter(Adapter):
         )
         return Harvest(redo=[key for keys in checks if isinstance(keys, list) for key in keys])
 
+    def lane_for(self, task: Task) -> ListLane:
+        return ListLane(self.site, task)
+
     async def _sitemaps(self, home: str) -> list[str]:
         fetcher, usual = self.context.fetcher, f"{origin_of(home)}/sitemap.xml"
         try:
@@ -224,7 +227,7 @@ class LearningAdapter(Adapter):
         ):
             yield self._dead_end(task, served)
             return
-        lane = ListLane(self.site, task)
+        lane = self.lane_for(task)
         async with aclosing(lane.pages(served.survey if served else None)) as harvests:
             async for harvest in harvests:
                 at_home = [entry for entry in harvest.tasks if self.context.in_scope(entry.url)]

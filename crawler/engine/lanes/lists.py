@@ -16,6 +16,7 @@ from crawler.engine.lanes.site import Site
 from crawler.engine.lanes.watching import Watched, learn_list, watch
 from crawler.errors import FetchError
 from crawler.extract.survey import Survey
+from crawler.learn.study import Sample
 from crawler.model import Capture, Choice, Harvest, Json, Task, now
 from crawler.urls import resolve, url_key
 
@@ -39,6 +40,17 @@ class ListLane:
         self._titles: Counter[str] = Counter()
         self.surveys: list[Survey] = []
         self.recipes: list[ListRecipe] = []
+        self.samples: list[Sample] = []
+        self.has_entries = False
+        self._is_rendered = False
+
+    def row_template(self, recipe: ListRecipe) -> str:
+        """The name under which this list's items are learned, if they have no pages."""
+        return f"rows {url_key(self._task.url.partition('?')[0])} {recipe.items}"
+
+    def as_markup_recipe(self) -> ListRecipe:
+        steps = list(steps_of(self._task.data.get("steps", [])))
+        return ListRecipe(url=self._task.url, steps=steps, render=self._is_rendered)
 
     async def pages(self, served: Survey | None) -> AsyncGenerator[Harvest, None]:
         """`served` is what the page holds before any script runs."""
@@ -79,15 +91,12 @@ class ListLane:
         steps, written = list(steps_of(self._task.data.get("steps", []))), self._site.written
         here = [r for r in written.lists if url_key(resolve(self._task.url, r.url) or "") == url_key(self._task.url)]
         is_allowed = self._site.context.settings.render != "always" and self._task.attempt == 0
-        return [recipe for recipe in here if recipe.steps == steps and is_allowed]
+        return [recipe for recipe in here if recipe.items and recipe.steps == steps and is_allowed]
 
     async def _by_recipes(self) -> AsyncGenerator[Harvest, None]:
         site = self._site
         for recipe in self.recipes:
-            row_of = {
-                "template": f"rows {url_key(self._task.url.partition('?')[0])} {recipe.items}",
-                "steps": self._task.data.get("steps", []),
-            }
+            row_of = {"template": self.row_template(recipe), "steps": self._task.data.get("steps", [])}
             task, is_empty = replace(self._task, data=self._task.data | {"list": row_of}), True
             async with aclosing(
                 ListReader(recipe, task, site.context.fetcher, site.caller, site.zone).pages()
@@ -96,6 +105,7 @@ class ListLane:
                     if harvest.cut_short and "no address" in harvest.cut_short:
                         raise FetchError(harvest.cut_short, 200)
                     is_empty = is_empty and not harvest.tasks
+                    self.has_entries |= not is_empty
                     harvest.newest_first = harvest.newest_first and recipe is self.recipes[-1]
                     harvest.total = harvest.total if recipe is self.recipes[-1] else None
                     for entry in harvest.tasks if not recipe.link else ():
@@ -116,6 +126,8 @@ class ListLane:
 
     def _listed(self, capture: Capture, found: Survey) -> Harvest:
         harvest = listed(capture, found)
+        self.has_entries |= bool(harvest.tasks or harvest.records)
+        self._is_rendered = capture.rendered
         if found.pressable > len(found.entries) + len(found.rows):
             harvest.cut_short = f"{found.pressable} entries open only when pressed, and no data tells where they lead."
         elif found.has_more_control and self._site.context.settings.render == "never":
@@ -129,6 +141,7 @@ class ListLane:
         if found.kind == "article" and not watched.is_timeline:
             raise IsArticle
         self.surveys.append(found)
+        self.samples = watched.samples
         is_as_served = served is not None and not watched.moved_in_place and _shows_the_same(served, found)
         self.recipes = self._written() or (
             [] if is_as_served and not found.pressable else await learn_list(site, task, watched)

@@ -58,6 +58,11 @@ class Template:
         self._latest: Task | None = None
         self._in_doubt: list[str] = []
 
+    @property
+    def best_so_far(self) -> PageRecipe | None:
+        """With too few pages for a proof, the draft is all there is."""
+        return self.recipe or self._draft
+
     async def load(self) -> None:
         stored = await self._site.context.recall(self._site.memory_key(self._name))
         written = self._prover.written

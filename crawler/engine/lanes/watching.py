@@ -9,14 +9,16 @@ from crawler.adapters.generic import Reading, read_whole
 from crawler.adapters.lists import ListReader, map_list
 from crawler.adapters.recipe import ListRecipe
 from crawler.engine.lanes.observing import steps_of, view_of
+from crawler.engine.lanes.replaying import is_passing_fault
 from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError
 from crawler.fetch.fetcher import Visit
 from crawler.learn.links import Led, Links, explain_links, page_link
 from crawler.learn.listings import Listing, Row, find_listings
-from crawler.learn.lists import list_recipes
+from crawler.learn.lists import list_recipes, window_for
 from crawler.learn.rows import way_in
 from crawler.learn.study import Sample
+from crawler.learn.windows import filter_steps
 from crawler.model import Capture, Step, Task
 from crawler.urls import clean_url
 
@@ -101,6 +103,22 @@ async def _keys_given(site: Site, task: Task, recipes: list[ListRecipe], wanted:
     return keys
 
 
+async def _with_window(site: Site, task: Task, recipe: ListRecipe, listing: Listing) -> ListRecipe:
+    """If the page has a date filter, the recipe uses it to reach entries past any cap on results."""
+    page = listing.pages[0]
+    dated = map_list(recipe, task, page.capture, site.zone).tasks if recipe.request and recipe.published else []
+    until = dated[len(dated) // 2].published_at if dated else None
+    if not until or not (steps := filter_steps(page.view, until.date())):
+        return recipe
+    try:
+        capture = await site.context.fetcher.render(Visit(task.url, (*recipe.steps, *steps), dom=False))
+    except FetchError as error:
+        if is_passing_fault(error) and error.status:
+            raise
+        return recipe
+    return recipe.but(window=window_for(recipe, listing, replace(page, capture=capture), until.date()))
+
+
 async def _cheapest(
     site: Site, task: Task, watched: Watched, listing: Listing, links: Links | None
 ) -> list[ListRecipe]:
@@ -111,7 +129,7 @@ async def _cheapest(
     for recipes, unexplained in fast if site.context.settings.render != "always" else ():
         try:
             if wanted <= await _keys_given(site, task, recipes, wanted):
-                return recipes
+                return [*recipes[:-1], await _with_window(site, task, recipes[-1], listing)]
             reason = "its API gave other entries than the page showed"
         except FetchError as error:
             reason = str(error).rstrip(".")
