@@ -6,12 +6,16 @@ from crawler.extract.times import find_times
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _CJK_ROLE = "(?:本报|本网|特约|见习|实习|首席)?(?:作者|记者|記者|撰文|撰稿人?|分析师|研究员|通讯员|著者|执笔)"
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖"
+    "石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严欧莫孔向常汤康易乔赖文張劉陳楊黃趙吳孫鄭謝許"
+)
 _LABEL = (
     r"(?i:(?:(?:written|posted|published|words|story|text|reported|reporting|analysis)\s+)?by\b[\s:]+"
     r"|(?:authors?|autor(?:in|en|a)?|auteure?|autore|te(?:x|ks)t(?: (?:und|&) \w+)?|writer|reporter)\s*[:：]\s*"
     r"|(?:geschrieben|verfasst|veröffentlicht|erstellt|ein \w+) von:?\s+|(?:écrit|publié) par\s+|escrito por\s+)"
-    r"|(?:Von|VON|Par|Por|Door|Av|Af)(?::\s*|\s+(?=[A-ZÀ-Þ]\S*\s+\S))|(?:von|par|por):?\s+(?=[A-ZÀ-Þ])"
-    rf"|{_CJK_ROLE}\s*[:：/／|｜丨\s]\s*|(?<!\w)文\s*[:：/／|｜丨]\s*"
+    r"|(?:Von|VON|Par|Por|Door|Av|Af)(?::\s*|\s+(?=[A-ZÀ-Þ]\S*\s+\S))|(?:von|par|por):?\s+(?=[A-ZÀ-Þ]|\S+$)"
+    rf"|{_CJK_ROLE}\s*[:：/／|｜丨\s]\s*|^{_CJK_ROLE}(?=[{_SURNAMES}]\w{{1,2}}$)|(?<!\w)文\s*[:：/／|｜丨]\s*"
 )
 _OPENING_LABEL = re.compile(rf"^\W?(?:{_LABEL})")
 # In mid-line a label follows a date or a separator, never a word: "Photo by" names no author.
@@ -28,10 +32,6 @@ _JOB = re.compile(
 )
 _REMARK = re.compile(r"\s+[(（][^()（）]*[)）]|\s기자$|\s*报道$")
 _CJK_NAMES = re.compile(rf"[{_CJK}]{{2,4}}(?:[ /][{_CJK}]{{2,4}})+")
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖"
-    "石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严欧莫孔向常汤康易乔赖文張劉陳楊黃趙吳孫鄭謝許"
-)
 
 
 def split_authors(text: str) -> list[str]:

@@ -24,6 +24,9 @@ _LABEL = re.compile(
     re.I,
 )
 _DOWNLOAD_LABEL = re.compile(r"download|herunterladen|télécharger|descargar|attachment|下载|下載|附件", re.I)
+_KIND_LABEL = re.compile(r"\b(?:document|filing|report|supplement|paper|transcript|copy)\b|报告|全文|文件|白皮书", re.I)
+_STORED_FILE = re.compile(r"/(?:doc(?:ument)?s?|files?|blobs|downloads?|attachments?|bitstreams?)/[\da-f-]{10,}$", re.I)
+_SIZE_LABEL = re.compile(r"[(\[（,]\s*\d[\d.,]*\s?[kM]i?B\s*[)\]）]", re.I)
 _SOFTWARE = re.compile(r"\bapp\b|reader|player|客户端|阅读器", re.I | re.ASCII)
 _TYPE = re.compile(r"application/(?:pdf|zip|msword|vnd\.(?:ms-|openxmlformats|oasis))", re.I)
 _NOT_A_DOCUMENT = re.compile(r"\.(?:s?html?|jpe?g|png|gif|webp|avif|svg|mp[34]|webm|ics|exe|apk|dmg)(?:$|[?#])", re.I)
@@ -46,8 +49,13 @@ def document_of(element: Element, base_url: str, label: str = "") -> Attachment 
 
 
 def _promises_file(label: str, url: str) -> bool:
-    """A format in the label is enough; the word "download" needs an address that agrees."""
-    promised = _LABEL.search(label) or (_DOWNLOAD_LABEL.search(label) and _DOWNLOAD_IN_URL.search(url))
+    """A format or a file size in the label is enough; vaguer words need an address that agrees."""
+    promised = (
+        _LABEL.search(label)
+        or _SIZE_LABEL.search(label)
+        or (_DOWNLOAD_LABEL.search(label) and _DOWNLOAD_IN_URL.search(url))
+        or (_STORED_FILE.search(url) and _KIND_LABEL.search(label))
+    )
     return bool(promised) and not _SOFTWARE.search(label)
 
 

@@ -12,9 +12,13 @@ PICTURE_TAGS = ("img", "amp-img", "picture")
 PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:$|[?#!@&])", re.I)
 # By the HTML grammar an address may hold commas; only one at its end, or after its size, closes the candidate.
 _CANDIDATE = re.compile(r"([^\s,]\S*)(?:(?<=,)|\s+(?:(\d+(?:\.\d+)?)([wx]))?[^,]*|$)")
-_FULL_SIZE = re.compile(r"data-.*(?:full|large|zoom|hi-?res|big|orig-file)|zoomfile")
-_LAZY = re.compile(r"src|original|lazy|echo|file|^data-(?:url|image|img)(?:-url)?$")
-_STAND_IN = re.compile(r"^on|fallback|error|placeholder|blur|lqip|pin|share|link|credit")
+_FULL_SIZE = re.compile(r"data-.*(?:full|large|zoom|hi-?res|big|orig-file|pswp-src|lightbox-src)|zoomfile")
+_LAZY = re.compile(
+    r"data-.*src.*|(?:data-?)?(?:lazy|original|actual|real|echo|file|url|image|img)[-_]?(?:src|url|load)?"
+)
+_NOT_THE_PICTURE = re.compile(
+    r"fallback|error|placeholder|blur|lqip|low|thumb|pin-|mce|ke-|saved"
+)  # or an editor's note
 _PLACEHOLDER = re.compile(
     r"[/_-](?:blank|spacer|pixel|transparent|loading|lazy|grey|1x1)\.(?:gif|png|svg)$|(?:placeholder|lazyload)\.\w+$",
     re.I,
@@ -60,6 +64,9 @@ def opens_picture(link: Element) -> bool:
     if PICTURE_FILE.search(href):
         # A wiki's File:Name.jpg is a page about the picture, and a sharing link only mentions it.
         return not re.search(r"/\w+:[^/]+$|[?&](?:media|pic)=", href)
+    path, _, query = href.partition("?")
+    if query and any(img.get("src", "").startswith(f"{path}?") for img in link.iter("img")):
+        return True  # the same script, asked for another size
     marks = " ".join((*link.keys(), link.get("class", ""), link.get("rel", "")))
     return href[:1] not in "#" and not href.endswith(("/", ".html")) and bool(_LIGHTBOX.search(marks))
 
@@ -89,7 +96,7 @@ def _twin_in(noscript: Element, img: Element) -> bool:
 
 
 def _enlargements(img: Element) -> Iterator[_Size]:
-    """What a lightbox link and the sources of a `picture` add."""
+    """What a lightbox link, the sources of a `picture` and the attributes of its frame add."""
     holders = (above for above in img.iterancestors() if above.tag != "source")  # libxml2 nests them
     for holder in islice(holders, 4):
         if holder.tag == "a" and opens_picture(holder):
@@ -97,6 +104,9 @@ def _enlargements(img: Element) -> Iterator[_Size]:
         elif holder.tag == "picture":
             for source in holder.iter("source"):
                 yield from _sizes(source)
+        for name, link in holder.items():
+            if _FULL_SIZE.match(name) and PICTURE_FILE.search(link) and len(holder.findall(".//img")) == 1:
+                yield _FULL, link
 
 
 def _usual_width(element: Element) -> float:
@@ -120,8 +130,8 @@ def _sizes(element: Element) -> list[_Size]:
             sizes += [(_ALTERNATIVE, value)] if is_alternative else _sizes_in(value, _usual_width(element))
             deferred |= name != "srcset"
         elif _FULL_SIZE.match(name):
-            sizes.append((_FULL, value))
-        elif _LAZY.search(name) and not _STAND_IN.search(name):
+            sizes.append((_FULL + ("large" not in name), value))
+        elif _LAZY.fullmatch(name) and not _NOT_THE_PICTURE.search(name):
             sizes.append((_ORIGINAL if name.endswith("original") else _DEFERRED + name.endswith("src") / 2, value))
             deferred = True
     # Beside a deferred address, `src` is a stand-in, which must never be stored in the picture's place.

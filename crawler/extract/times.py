@@ -23,10 +23,10 @@ _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
 
 _YEAR_FIRST = rf"{_START}{_YEAR}(?P<mark>[-/.]) ?{_MONTH}(?P=mark) ?{_DAY}(?:(?!\d)|(?=\d\d:))"
 _CJK_DATE = rf"{_YEAR} ?[年년] ?{_MONTH} ?[月월] ?{_DAY} ?[日号일]?"
-_DAY_FIRST = rf"{_START}{_DAY}{_ORDINAL}[ -]?(?:de |of )?{_NAME},?[ -](?:de )?{_YEAR}(?!\d)"
-_NAME_FIRST = rf"\b{_NAME} {_DAY}{_ORDINAL}(?:, ?| ){_YEAR}(?!\d)"
+_DAY_FIRST = rf"{_START}{_DAY}{_ORDINAL}[ -]?(?:de |of )?{_NAME},?[ -]?(?:del? )?{_YEAR}(?!\d)"
+_NAME_FIRST = rf"\b{_NAME} ?{_DAY}{_ORDINAL}(?: ?, ?| ){_YEAR}(?!\d)"
 _YEAR_LAST = (
-    rf"{_START}(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark)(?: ?{_YEAR}|(?P<short>\d\d))(?!\.?\d)"
+    rf"{_START}(?P<first>\d\d?)(?P<mark>[-/.]| [|/.]) ?(?P<second>\d\d?)(?P=mark)(?: ?{_YEAR}|(?P<short>\d\d))(?!\.?\d)"
 )
 _FULL_DATES = [re.compile(form) for form in (_YEAR_FIRST, _CJK_DATE, _DAY_FIRST, _NAME_FIRST, _YEAR_LAST)]
 _EXACT_DATES = [re.compile(form) for form in (_YEAR_FIRST, _CJK_DATE, _WEEKDAY + _DAY_FIRST, _WEEKDAY + _NAME_FIRST)]
@@ -52,7 +52,7 @@ _CLOCK = (
 )
 _CLOCK_AFTER = re.compile(
     r"(?: ?[(（]?(?:星期|周|週)?[一二三四五六日天月火水木金土][)）]?)?"
-    r"(?:T|[ ,.|·•/@–—-]{0,4}(?i:(?:at|um|à|a las|às|alle(?: ore)?|ore|om|kl\.?|godz\.|в) )?)" + _CLOCK
+    r"(?:T|[ ,.|·•/@–—-]{0,4}(?i:(?:at|um|à|a las|às|alle(?: ore)?|ore|om|klo?\.?|godz\.|в) )?)" + _CLOCK
 )
 _CLOCK_BEFORE = re.compile(r"(?<![\d:.])" + _CLOCK + r"[ ,|·•–-]{1,3}(?:on )?(?:[A-Z][a-z]{2,8}\.?,? )?$")
 _CLOCK_ALONE = re.compile(_CLOCK)

@@ -1,28 +1,29 @@
 """Where the article's text is."""
 
 from collections import Counter
-from itertools import accumulate, islice
+from itertools import accumulate, islice, takewhile
 
 from crawler.extract.article.files import is_document
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
-from crawler.extract.article.phrases import ends_sentence, is_byline
+from crawler.extract.article.phrases import ends_sentence, is_byline, lists_facts
 from crawler.extract.content import HEADINGS
 from crawler.extract.page import marks_of
 from crawler.extract.pictures import PICTURE_TAGS
-from crawler.urls import resolve, site_of
 
 SENTENCE = 80  # the value of one sentence, however short
 _BRIEF = 300  # below this much prose, layout says more than density does
+_LONG = 1000
 _CARD = 700  # the largest size of another article's card
-_ODDS = {Role.PLAIN: 1, Role.BODY: 1, Role.MEDIA: 0.4, Role.LABEL: 0.3, Role.AROUND: 0.2, Role.FOREIGN: 0.02}
+_ODDS = {Role.PLAIN: 1, Role.BODY: 1, Role.MEDIA: 0.4, Role.LABEL: 0.3, Role.AROUND: 0.25, Role.FOREIGN: 0.02}
+_UNLIKELY = 0.08  # the odds of what is hidden, or is furniture by its tag and not only by its name
 
 Style = tuple[str, ...]
 
 
 def find_body(outline: Outline, headline: Node | None) -> Node:
     """The smallest element that holds all of the article's paragraphs. Sets each node's `value` and `prose`."""
-    _clear(headline or outline.nodes[0])
+    _clear(headline or outline.nodes[0], outline)
     _mark_cards(outline, headline)
     for block in outline.blocks:
         block.value = 0 if headline and headline.holds(block) else _value(block)
@@ -30,12 +31,12 @@ def find_body(outline: Outline, headline: Node | None) -> Node:
         _mark_bylines(outline, headline)
     box = _box_of(headline, outline) if headline else None
     core, score = _densest(outline, headline, box)
-    if box and _is_brief(box, outline) and score < (_BRIEF if box.holds(core) else SENTENCE / 2):
+    is_weak = score < SENTENCE / 2
+    if not is_weak:
+        _clear(core, outline)
+    if box and _is_brief(box, outline) and (is_weak or (box.holds(core) and score < _BRIEF)):
         core = box
-    _clear(core)
-    if core.hidden:  # the page reveals it by script
-        for node in outline.within(core):
-            node.hidden = False
+    _clear(core, outline)
     for node in reversed(outline.nodes):
         node.prose += node.value
         if node.parent and node.role <= Role.BODY:
@@ -49,17 +50,21 @@ def style_of(block: Node) -> Style:
     return block.tag, block.element.get("class", ""), holder.tag, holder.element.get("class", "")
 
 
-def usual_style(blocks: list[Node]) -> Style:
+def usual_style(outline: Outline, box: Node) -> Style:
     styles: Counter[Style] = Counter()
-    for block in blocks:
-        styles[style_of(block)] += int(block.value)
+    for block in outline.unfurnished(box.start, box.end):
+        if block.value and not block.hidden:
+            styles[style_of(block)] += int(block.value)
     return max(styles, key=styles.__getitem__, default=())
 
 
-def _clear(part: Node) -> None:
-    """What holds a part of the article is not furniture, whatever its name."""
+def _clear(part: Node, outline: Outline) -> None:
+    """What holds a part of the article is not furniture, whatever its name; if hidden, a script will show it."""
     for node in part.lineage():
         node.role = min(node.role, Role.BODY)
+        if node.hidden and not (node.parent and node.parent.hidden):
+            for inner in outline.within(node):
+                inner.hidden = False
 
 
 def _mark_cards(outline: Outline, headline: Node | None) -> None:
@@ -85,23 +90,39 @@ def _is_linked_title(node: Node, outline: Outline) -> bool:
         return node.links > 0.9 * node.size
     if node.tag != "a" or node.size < 25 or node.block.own_links < node.block.own_size or node.block.tag == "td":
         return False
-    target = resolve(outline.page.base_url, node.element.get("href", ""))
-    return bool(target and site_of(target) == site_of(outline.page.url)) and not is_document(node, outline)
+    return outline.leads_on(node) and not is_document(node, outline)
 
 
 def _mark_bylines(outline: Outline, headline: Node) -> None:
     """Bylines that have no telling name are known by their words, and by coming before the first paragraph."""
-    for block in islice((node for node in outline.nodes[headline.end + 1 :] if node.size and node.block is node), 25):
-        if block.size < 250 and block.own_size and is_byline(outline.text_of(block).replace("\n", " ")):
-            block.role = max(block.role, Role.LABEL)
-        elif block.value >= SENTENCE and block.tag == "p" and block.size > 200:
+    following = islice(outline.nodes, headline.end + 1, None)
+    for block in islice((node for node in following if node.size and node.block is node), 25):
+        if block.value > 200 and block.tag == "p":
             break
+        if block.size > 250 or block.holds(headline) or continues_prose(block):
+            continue
+        text = outline.text_of(block)
+        is_sheet = block.tag in ("dl", "table", "ul") and lists_facts(text)
+        if is_sheet or (block.own_size and not _holds_paragraph(block) and is_byline(text.replace("\n", " "))):
+            block.role = max(block.role, Role.LABEL)
+
+
+def _holds_paragraph(block: Node) -> bool:
+    return any(child.value >= SENTENCE for child in block.children)
+
+
+def continues_prose(block: Node) -> bool:
+    """A line that follows a paragraph of its own style is text, even if it holds only a date."""
+    earlier = takewhile(lambda sibling: sibling is not block, block.parent.children[:50] if block.parent else [])
+    return any(sibling.value >= SENTENCE and style_of(sibling) == style_of(block) for sibling in earlier)
 
 
 def _value(block: Node) -> float:
     plain = block.own_size - block.own_links
     if block.tag in HEADINGS or block.tag == "button" or plain < block.own_links / 2:
         return 0
+    if plain < _BRIEF and block.own_text.endswith(("…", "...", "…]")):  # the opening of some other article
+        return plain * 0.3
     if plain > 9 and ends_sentence(block.own_text):
         return max(plain, SENTENCE)
     return plain * (0.7 if plain >= SENTENCE else 0.2)
@@ -111,13 +132,16 @@ def _box_of(headline: Node, outline: Outline) -> Node:
     """The nearest element that holds the headline and something to read or see after it."""
     later = outline.unfurnished(headline.end + 1, len(outline.nodes) - 1)
     header = next((node for node in islice(headline.lineage(), 3) if node.tag == "header"), headline)
-    first = next((n for n in later if (n.value or n.tag in PICTURE_TAGS) and not header.holds(n)), None)
+    first = next((n for n in later if (n.value or n.tag in PICTURE_TAGS) and not (n.hidden or header.holds(n))), None)
     return next((node for node in headline.lineage() if node.holds(first)), headline.parent or headline)
 
 
 def _is_brief(box: Node, outline: Outline) -> bool:
     """A notice of a line or two, or a gallery. Density cannot find these, so all of the headline's box is taken."""
-    return sum(node.own_size - node.own_links for node in outline.unfurnished(box.start, box.end)) < 2 * _BRIEF
+    return (
+        sum(node.own_size - node.own_links for node in outline.unfurnished(box.start, box.end) if not node.hidden)
+        < 2 * _BRIEF
+    )
 
 
 def _densest(outline: Outline, headline: Node | None, box: Node | None) -> tuple[Node, float]:
@@ -131,7 +155,8 @@ def _densest(outline: Outline, headline: Node | None, box: Node | None) -> tuple
 
     def score(node: Node) -> float:
         weight = density[node.start] * odds[node.start] * (1 - node.links / (node.size + 1))
-        weight *= 1.5 if node.role is Role.BODY else 1
+        if node.role is Role.BODY or (odds[node.start] < 1 and density[node.start] > _LONG and len(node.children) > 3):
+            weight *= 1.5 if odds[node.start] == 1 else 2.5  # a wrapper may be named for what lies beside the text
         if not headline or not box or node.holds(headline):
             return weight
         if node.end < headline.start:
@@ -159,25 +184,27 @@ def _odds(nodes: list[Node]) -> list[float]:
     """How likely each node is to be in the article, going by its names and those of its ancestors."""
     odds: list[float] = []
     for node in nodes:
-        shown = 0.3 if (node.hidden and not (node.parent and node.parent.hidden)) or node.tag == "noscript" else 1
-        odds.append((odds[node.parent.start] if node.parent else 1) * _ODDS[node.role] * shown)
+        is_landmark = node.role is Role.AROUND and node.tag in ("aside", "footer", "nav")
+        own = min(_ODDS[node.role], _UNLIKELY if is_landmark or node.hidden or node.tag == "noscript" else 1)
+        odds.append(min(own, odds[node.parent.start]) if node.parent else own)
     return odds
 
 
 def _widen(core: Node, outline: Outline, headline: Node | None) -> Node:
     """Pictures and advertisements split an article into sibling blocks; this takes in those that continue the core."""
-    usual = usual_style(list(outline.unfurnished(core.start, core.end)))
+    usual = usual_style(outline, core)
     first = headline.start if headline and headline.start < core.end else 0
+    limit = next((node for node in core.lineage() if node.tag in ("article", "main") and node.holds(headline)), None)
     body, tried = core, 0
     for above in core.lineage():
         if above.prose <= body.prose or not above.parent:
             continue
-        if (body.holds(headline) and body.tag in ("article", "main")) or (tried := tried + 1) > 4:
+        if (limit and not limit.holds(above)) or (tried := tried + 1) > 4:
             break
         around = [*outline.unfurnished(above.start, body.start - 1), *outline.unfurnished(body.end + 1, above.end)]
         added = [block for block in around if block.value >= SENTENCE and block.start > first]
         alike = sum(block.value for block in added if style_of(block) == usual)
-        gained = sum(block.value for block in added)
+        gained = sum(block.value for block in added if not block.hidden and block.tag != "li")
         named = above.role is Role.BODY and not above.holds(headline) and body.role is not Role.BODY
         if alike > gained / 3 or (gained > body.prose * (0.1 if named else 0.6) and tried == 1):
             body, tried = above, 0

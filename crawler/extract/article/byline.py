@@ -1,24 +1,29 @@
 """Who wrote the article."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile
 
+from crawler.extract.article.files import is_caption
 from crawler.extract.article.labels import Labels
-from crawler.extract.article.metadata import Metadata
+from crawler.extract.article.metadata import Metadata, key_of
 from crawler.extract.article.outline import Node, Outline
+from crawler.extract.article.phrases import AUTHOR_FIELD, PUBLISHING
 from crawler.extract.authors import credited_in, split_authors
 from crawler.extract.page import marks_of, words
 
 _AUTHOR_TAGS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl")
-_AUTHOR_MARK = re.compile(r"author(?!it|iz)|autor(?!e[fs])|auteur|by-?line|writer|creator|reporter|analyst")
+_AUTHOR_MARK = re.compile(r"author(?!it|iz)|autor(?!e[fs])|auteur|by-?line|writer|creator|contributor|reporter|analyst")
 _NOT_THE_NAME = re.compile(r"date|time|job|role|position|desc|bio|follow|social|mail|twitter|label|prefix|location")
 _AUTHOR_PAGE = re.compile(r"/(?:authors?|autor(?:en|es)?|auteurs?|journalists?|contributors?|byline)/[^/]")
 _NOT_NAMES = words(
     "by von par por author autor authors posted published updated follow folgen share email e-mail twitter more "
-    "veröffentlicht unknown null undefined none n/a 作者 未知 佚名"
+    "veröffentlicht quelle source home startseite about über unknown null undefined none n/a 作者 未知 佚名"
 )
 _PARTICLES = words("de del della der den di da do dos du la le van von zu bin al el y e of the v. ten ter")
+_AFTER_NAME = words("in for with on at mit für am um unter avec pour con para")
+_BY = re.compile(r" (?:by|von|par|por) (.+?)(?:\. [A-Z]\w+ [a-z]|\.?$)", re.M)
+_COMPANY = re.compile(r"\b(?:GmbH|AG|e\. ?V|Inc|Ltd|LLC)\b|^\S+\.(?:com|org|net|[a-z]{2})$|公司$")
 _REPORTERS = re.compile(r"[(（][^()（）]{0,10}?(?:记者|記者|作者)[\s:：]*([\u3400-\u9fff 、]{2,30})[)）]")
 
 
@@ -26,18 +31,40 @@ def find_authors(outline: Outline, metadata: Metadata, labels: Labels) -> list[s
     """The first statement that names someone other than the site itself."""
     if scholars := metadata.tags("citation_author"):  # written "Family, Given", one to a tag
         return list(dict.fromkeys(" ".join(reversed(name.split(", ", 1))) for name in scholars))
+    people, house = _declared([metadata.stated("author")], metadata)
+    if people:
+        return people
+    # A meta tag often names the site's owner or its maker, so a byline by the headline comes first.
+    tagged, owner = _declared(map(metadata.tags, _AUTHOR_TAGS), metadata)
+    house = house or owner
+    above = (texts for line in labels.above for texts in _in_line(line, outline))
+    signed = (_REPORTERS.findall(paragraph.own_text)[:1] for paragraph in labels.paragraphs)
+    below = (texts for line in labels.below for texts in _in_line(line, outline))
+    shown = _shown(chain(above, signed), in_full=bool(tagged or house))
+    if shown and key_of(shown[0]) not in map(key_of, tagged[: len(tagged) >= len(shown)]):
+        return shown
+    return tagged or _shown(below, in_full=bool(house)) or house
+
+
+def _declared(statements: Iterable[list[str]], metadata: Metadata) -> tuple[list[str], list[str]]:
+    """The people in the first statement that names any, and else the site or company that signs."""
     house: list[str] = []
-    for texts in (metadata.stated("author"), *map(metadata.tags, _AUTHOR_TAGS)):
+    for texts in statements:
         names = _names(texts)
-        is_address = len(texts) == 1 and bool(names) and metadata.is_site(names[0])  # "Daily Post, London, UK"
-        if not is_address and (people := [name for name in names if not metadata.is_site(name)]):
-            return people
+        people = [name for name in names if not (metadata.is_site(name) or _COMPANY.search(name))]
+        if people and (len(texts) > 1 or people[0] == names[0]):  # not the places in "Daily Post, London, UK"
+            return people, []
         house = house or names[:1]
-    for texts in _shown(outline, labels):
-        names = [name for name in _names(texts) if _looks_like_name(name)]
-        if names and (not house or " " in names[0] or len(names[0].encode()) >= 2 * len(names[0])):
+    return [], house
+
+
+def _shown(statements: Iterable[list[str]], *, in_full: bool) -> list[str]:
+    """To overrule what the page declares, a byline must give a name in full."""
+    for texts in statements:
+        names = _people([name for written in _names(texts) if (name := _name_in(written))])
+        if names and (not in_full or " " in names[0] or len(names[0].encode()) >= 2 * len(names[0])):
             return names
-    return house
+    return []
 
 
 def _names(texts: list[str]) -> list[str]:
@@ -46,25 +73,30 @@ def _names(texts: list[str]) -> list[str]:
 
 
 def _may_be_name(name: str) -> bool:
-    is_other = name.casefold() in _NOT_NAMES or re.search(r"https?:|@|^\W*\d[\d\W]*$", name)
+    is_other = name.casefold() in _NOT_NAMES or re.search(r"https?:|@|\d{5}|^[-{%\[]|^[\d\W]*$", name)
     return 1 < len(name) < 70 and not is_other
 
 
-def _looks_like_name(name: str) -> bool:
-    """Visible text is trusted less than metadata: a name is a few capitalised words, or one word of any kind."""
-    parts = [part for part in name.split() if part not in _PARTICLES]
+def _name_in(text: str) -> str | None:
+    """Visible text is trusted less than metadata: a name is one word of any kind, or a few that are capitalised."""
+    parts = text.split()
     if len(parts) == 1:
-        return len(name.encode()) < 40 and not re.search(r"[:：。]", name)
-    return 0 < len(parts) <= 5 and not any(part[0].islower() or part[0].isdigit() or ":" in part for part in parts)
+        return text if len(text.encode()) < 40 and not re.search(r"[:：。]", text) else None
+    name = list(takewhile(lambda part: part in _PARTICLES or _is_capitalised(part), parts))
+    while name and name[-1] in _PARTICLES:
+        name.pop()
+    is_cut = len(name) < len(parts)
+    is_whole = not is_cut or parts[len(name)] in _AFTER_NAME
+    return " ".join(name) if is_whole and 0 < len(name) <= 5 and name[0].casefold() not in _NOT_NAMES else None
 
 
-def _shown(outline: Outline, labels: Labels) -> Iterator[list[str]]:
-    for line in labels.above:
-        yield from _in_line(line, outline)
-    for paragraph in labels.paragraphs:
-        yield _REPORTERS.findall(paragraph.own_text)[:1]
-    for line in labels.below:
-        yield from _in_line(line, outline)
+def _is_capitalised(word: str) -> bool:
+    return word[0].isalpha() and ":" not in word and (not word[0].islower() or not word.islower())
+
+
+def _people(names: list[str]) -> list[str]:
+    """After a full name, a single word is a place or an employer, unless it is an agency's initials."""
+    return [name for n, name in enumerate(names) if not n or " " in name or " " not in names[0] or not name.istitle()]
 
 
 def _in_line(line: Node, outline: Outline) -> Iterator[list[str]]:
@@ -76,7 +108,25 @@ def _in_line(line: Node, outline: Outline) -> Iterator[list[str]]:
     innermost = [node for node in marked if not any(other is not node and node.holds(other) for other in marked)]
     named = [node for node in marked if "name" in marks_of(node.element) and node in innermost]
     yield [text for node in named or innermost for text in _texts_in(node, outline)]
-    yield [credited_in(outline.text_of(line))]
+    text = outline.text_of(line)
+    yield [credited_in(text)]
+    if AUTHOR_FIELD.fullmatch(text) and line.parent:  # the value is in the next cell
+        yield [outline.text_of(cell) for cell in line.parent.children if cell.start > line.end and cell.size][:1]
+    if PUBLISHING.search(text):
+        yield _BY.findall(text)[:1]
+    if " " in text and _has_portrait(line, text, outline):
+        yield [text]
+
+
+def _has_portrait(line: Node, text: str, outline: Outline) -> bool:
+    """A picture beside a short line, and described by the same words, shows the person named."""
+    box = [above for above in islice(line.lineage(), 5) if above.size < 150][-1:]
+    pictures = [node for near in box for node in outline.within(near) if node.tag == "img"]
+    return (
+        len(text) < 40
+        and not text.isupper()
+        and any(text == node.element.get("alt") and not is_caption(line) for node in pictures)
+    )
 
 
 def _texts_in(marked: Node, outline: Outline) -> list[str]:
@@ -87,12 +137,13 @@ def _texts_in(marked: Node, outline: Outline) -> list[str]:
     if names := [link for link in links if " " in link]:
         return names
     box = next(node for node in reversed(outline.within(marked)) if node.size == marked.size)
-    is_row = len(box.children) > 1 and sum(child.size for child in box.children) == box.size and box.own_size
+    is_row = len(box.children) > 1 and all(" " in outline.text_of(child) for child in box.children)
+    is_row = is_row and not (box.element.text or "").strip() and box.own_size > 0
     return [outline.text_of(child) for child in box.children] if is_row else text.split("\n")[:1]
 
 
 def _is_marked(node: Node) -> bool:
-    marks = f"{marks_of(node.element)} {node.element.get('rel', '')}"
+    marks = f"{marks_of(node.element)} {node.element.get('rel', '')} {node.element.get('data-testid', '')}"
     return node.tag == "address" or (bool(_AUTHOR_MARK.search(marks)) and not _NOT_THE_NAME.search(marks))
 
 

@@ -21,7 +21,7 @@ class Cleaner:
     def __init__(self, outline: Outline, headline: Node | None, body: Node) -> None:
         self.outline, self.headline, self.body = outline, headline, body
         self.omitted: dict[Node, list[Node]] = {}
-        self._usual = usual_style(list(outline.unfurnished(body.start, body.end)))
+        self._usual = usual_style(outline, body)
         self._title = outline.text_of(headline) if headline else None
 
     def clean(self) -> dict[Node, list[Node]]:
@@ -77,12 +77,14 @@ class Cleaner:
             return False
         inside = self.outline.unfurnished(node.start + 1, node.end)
         alike = sum(inner.value for inner in inside if style_of(inner)[:2] == self._usual[:2])
-        return alike > max(600, self.body.prose / 3)
+        is_folded = "more" in marks_of(node.element) and not node.links
+        return alike > (0 if is_folded else max(600, self.body.prose / 3))
 
     def _is_collapsed_text(self, node: Node) -> bool:
         """The folded rest of an article, as opposed to a message that a script may show."""
         paragraphs = [inner for inner in self.outline.within(node) if inner.value >= SENTENCE]
-        if any(style_of(inner)[:2] == self._usual[:2] for inner in paragraphs):
+        is_dialog = any(inner.tag in ("button", "input") for inner in self.outline.within(node))
+        if not is_dialog and any(style_of(inner)[:2] == self._usual[:2] for inner in paragraphs):
             return True
         is_named = bool(_COLLAPSED.search(marks_of(node.element))) or node.tag not in BLOCKS
         in_details = node.parent is not None and node.parent.tag == "details"

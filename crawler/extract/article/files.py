@@ -1,6 +1,7 @@
 """Which pictures and documents in and beside the body are the article's own."""
 
 import re
+from itertools import islice
 
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
@@ -11,6 +12,7 @@ from crawler.urls import resolve
 
 _SITE_GRAPHIC = re.compile(r"/themes?/|gravatar\.com|/avatars?/|/emoji/|/icons?/", re.I)
 _ORNAMENT = re.compile(r"(?<![a-z])(?:logo|icon|avatar|badge|banner|qr-?code|sprite|button)s?(?![a-z])", re.I)
+_GALLERY = re.compile("slide|carousel|galler|swiper|slick|album")
 _LEAST_BESIDE = 150  # pixels of width, for a picture that is not among the paragraphs
 
 
@@ -25,6 +27,10 @@ def documents_in(box: Node, outline: Outline) -> list[Node]:
 
 def is_document(node: Node, outline: Outline) -> bool:
     return node.tag in DOCUMENT_TAGS and bool(document_of(node.element, outline.page.base_url, outline.text_of(node)))
+
+
+def is_caption(block: Node) -> bool:
+    return any(above.role is Role.MEDIA or above.tag in ("figure", "button") for above in block.lineage())
 
 
 def is_content_picture(picture: Node, outline: Outline) -> bool:
@@ -48,7 +54,16 @@ def is_picture_beside(picture: Node, outline: Outline) -> bool:
     is_drawing = element.get("src", "").endswith(".svg")
     is_small = is_drawing or 16 < (stated_size(element, "width") or _LEAST_BESIDE) < _LEAST_BESIDE
     is_thumbnail = picture.link is not None and opens_picture(picture.link.element)
+    if picture.hidden and not any(map(_is_slide, islice(picture.lineage(), 5))):
+        return False
     return is_content_picture(picture, outline) and (is_thumbnail or not (is_small or _ORNAMENT.search(names)))
+
+
+def _is_slide(node: Node) -> bool:
+    """Hidden, but beside a twin that is shown, or named as a part of a gallery."""
+    shown = (sibling for sibling in (node.parent.children[:50] if node.parent else []) if not sibling.hidden)
+    has_twin = any(other.tag == node.tag and other.end - other.start == node.end - node.start for other in shown)
+    return (node.hidden and has_twin) or bool(_GALLERY.search(marks_of(node.element)))
 
 
 def _leads_elsewhere(picture: Node, outline: Outline) -> bool:

@@ -33,11 +33,11 @@ _ARIA = {
 _WORDS = {
     Role.FOREIGN: words("modal popup popover dialog gdpr cmp cmt reply replies respond"),
     Role.AROUND: words(
-        "ad ads adv advt dfp gpt nav navi menu side rail foot tags tagcloud more prev next previous pager toc promo "
+        "ad ads adv advt dfp gpt nav navi menu side rail foot tags tagcloud prev next previous pager toc promo "
         "promos cta tools actions print login signin register search hot ranking popular latest trending recent "
         "follow like likes rating ratings vote poll bio topics keywords categories crumb crumbs werbung anzeige sr "
         "noprint nocontent editsection navbox catlinks reflist feedback survey donate donation whatsapp "
-        "tooltip ewm qrcode fenxiang tuijian"
+        "tooltip cloned duplicate ewm qrcode fenxiang tuijian"
     ),
     Role.LABEL: words("meta metadata byline author authors autor date timestamp dateline kicker overline eyebrow"),
     Role.MEDIA: words("credit credits player video audio podcast embed oembed btn button"),
@@ -48,7 +48,7 @@ _STEMS = {
         r"sidebar|footer|navigation|navbar|breadcrumb|related|recommend|recirc|share(?!able|d-|holder)|sharing|social"
         r"|newsletter|subscri(?:be(?!r)|ption)|sign-?up|advert|sponsor|outbrain|taboola|pagination|page-links|toolbar"
         r"|read-?(?:more|also|next)|also-?read|most-?(?:read|viewed)|screen-?reader|visually-?hidden|disclaimer"
-        r"|avatar|addthis|sociable|author-?(?:box|info|card|profile|desc)|about-?(?:the-)?author|widget-area"
+        r"|avatar|addthis|sociable|author-?(?:box|info|card|profile|desc)|about-?(?:the-)?author|widget-area|more-(?:news|stories|articles|posts|links?|from|on)"
     ),
     Role.LABEL: re.compile(r"byline|postmeta|(?:post|article|entry)-?info|reading-?time|posted-on"),
     Role.MEDIA: re.compile(r"caption|copyright"),
@@ -58,7 +58,9 @@ _BODY = re.compile(
     r"|content-?(?:body|text)|^(?:trs-editor|zoom|artibody|prose)$"
 )
 # Names that describe a state, a subject or a style, not the element's part.
-_NOT_A_PART = re.compile(r"(?:^|-)(?:has|no|non|not|with|without|is)-|^(?:tag|category|topic|format|type)-|[:\[]")
+_NOT_A_PART = re.compile(
+    r"(?:^|-)(?:has|no|non|not|with|without|is)-|^(?:tag|category|topic|format|type)-|(?:slide|item)-(?:next|prev)|[:\[]"
+)
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NAMING = words("class id itemprop data-testid data-component")
 

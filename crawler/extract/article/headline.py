@@ -121,7 +121,12 @@ class _Finder:
             return text if text in same or "".join(text.split()) not in ("".join(t.split()) for t in same) else same[0]
         parts = [squeeze(self.outline.text_of(inner)) for inner in self.outline.within(node)[1:] if inner.size]
         parts.append(squeeze("".join(node.element.xpath("text()"))))
-        return max((part for part in parts if key_of(part) in self.claims), key=len, default=text)
+        if declared := [part for part in parts if key_of(part) in self.claims]:
+            return max(declared, key=len)
+        for badge in self.outline.within(node)[1:]:
+            if badge.role >= Role.LABEL and badge.size and (badge.links or badge.size < node.size / 2):
+                text = text.replace(self.outline.text_of(badge), "", 1).strip() or text
+        return text
 
 
 def _likeness(first: set[str], second: set[str]) -> float:

@@ -8,8 +8,10 @@ from lxml import etree
 from crawler.extract.article.furniture import Role, role_of
 from crawler.extract.content import BLOCKS, HEADINGS, UNREAD
 from crawler.extract.page import CLICKABLE, HIDDEN, Element, Page, squeeze
+from crawler.urls import resolve, site_of
 
 _CLOSED = UNREAD | {"iframe", "object"}
+_LONGEST_LINK = 600
 _HIDING_CLASS = re.compile(r"(?:^|\s)(?:hidden|hide|d-none|is-hidden)(?:\s|$)")
 _SHOWING_CLASS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")  # on wider screens
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
@@ -84,6 +86,11 @@ class Outline:
     def unfurnished(self, start: int, end: int) -> Iterator[Node]:
         return self.without(start, end, lambda node: node.role > Role.BODY)
 
+    def leads_on(self, link: Node) -> bool:
+        """Whether a link leads to another page of this site."""
+        target = resolve(self.page.base_url, link.element.get("href", "/"))
+        return target is not None and site_of(target) == site_of(self.page.url) and target != self.page.url
+
     def text_of(self, node: Node) -> str:
         """What a reader sees in a small element, with a line for each block."""
         parts = []
@@ -129,15 +136,17 @@ def _measure(tree: Element) -> list[Node]:
 
 
 def _is_link(element: Element) -> bool:
+    """An unclosed link or a click handler may hold the whole article, which does not make that a menu."""
     if element.tag != "a":
-        return element.get(CLICKABLE) is not None
+        return element.get(CLICKABLE) is not None and len(element.text_content()) < _LONGEST_LINK
     href = element.get("href")
-    return href is not None and not (href.startswith("#") and element.getparent().tag in HEADINGS)  # a permalink
+    is_permalink = href is not None and href.startswith("#") and element.getparent().tag in HEADINGS
+    return href is not None and not is_permalink and (len(element) < 3 or len(element.text_content()) < _LONGEST_LINK)
 
 
 def _is_hidden(element: Element) -> bool:
     if element.get(HIDDEN) is not None or element.get("hidden") is not None:
-        return True
+        return not element.get("id", "").startswith("S:")  # React streams content in such boxes, and then moves it
     if (names := element.get("class")) and _HIDING_CLASS.search(names) and not _SHOWING_CLASS.search(names):
         return True
     return bool((style := element.get("style")) and _HIDING_STYLE.search(style))

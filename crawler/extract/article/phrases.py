@@ -30,9 +30,12 @@ _INVITATION = re.compile(
     re.I,
 )
 _DESK_CREDIT = re.compile(r"\W*(?:责任编辑|责编|编辑|責任編輯|校对|审核)\s*[:：/]")
-_FIELD = re.compile(
-    r"[|·•｜]|\D[:：]|(?i:\b(?:published|posted|updated|veröffentlicht|aktualisiert|publié|min read)\b)"
+PUBLISHING = re.compile(
+    r"\b(?:published|posted|veröffentlicht|erstellt|geschrieben|publié|publicado|pubblicato)\b", re.I
 )
+AUTHOR_FIELD = re.compile(r"(?:(?:written |posted )?by|authors?|von|autor(?:in|en)?|auteur|作者|记者)[:：]?", re.I)
+_DATE_FIELD = re.compile(r"(?:published|posted|issued|veröffentlicht|发[布文](?:日期|时间))(?: on| am)?[:：]?", re.I)
+_FIELD = re.compile(r"[|·•｜]|\D[:：]|(?i:\b(?:updated|aktualisiert|min read)\b)")
 ATTACHMENTS = re.compile(
     r"attach|download|document|\bfiles?\b|anhang|anlage|dokument|pièces? jointe|fujian|附件|下载", re.I
 )
@@ -57,6 +60,11 @@ def invites(text: str) -> bool:
     return bool(_INVITATION.search(text))
 
 
+def lists_facts(text: str) -> bool:
+    """Names and values on lines of their own, among them the author or the date of issue."""
+    return any(AUTHOR_FIELD.fullmatch(line) or _DATE_FIELD.fullmatch(line) for line in text.split("\n"))
+
+
 def is_byline(text: str) -> bool:
     """A short line that gives an author or a time, and is not a sentence."""
     if len(text) > 160 or (ends_sentence(text) and not (starts_with_label(text) and len(text.split()) < 6)):
@@ -65,4 +73,4 @@ def is_byline(text: str) -> bool:
         return not credited_in(text)[:1].islower() or len(text.split()) < 5
     times = find_times(text)
     rest = len(text.encode()) - sum(len(moment.raw.encode()) for moment in times)
-    return bool(times) and (rest < 16 or bool(_FIELD.search(text) or credited_in(text)))
+    return bool(times) and (rest < 16 or bool(_FIELD.search(text) or PUBLISHING.search(text) or credited_in(text)))

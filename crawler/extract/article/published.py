@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from crawler.extract.article.files import is_caption
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.labels import Labels
 from crawler.extract.article.metadata import Metadata
 from crawler.extract.article.outline import Node, Outline
-from crawler.extract.article.phrases import ends_sentence
+from crawler.extract.article.phrases import PUBLISHING, ends_sentence, is_byline
 from crawler.extract.page import marks_of
 from crawler.extract.times import find_times, parse_exact
 from crawler.model import Moment
@@ -25,7 +26,8 @@ _VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "dcterms.created", "dc.date.cr
 _CHANGED = re.compile(r"updat|modifi|aktualis|änder|bearbeitet|à jour|actualiz|aggiorn|edited|更新|修改|수정", re.I)
 _IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)([/-]?)([01]\d)(?:\2|/)([0-3]\d)(?!\d)")
 _IN_SCRIPT = re.compile(r'"(?:datePublished|published_?[aA]t|pub(?:lish|lished|lication)?_?[dD]ate)": ?"([^"]{8,40})"')
-_DATELINE_END = re.compile(r"\s?[|–—:)）]|\s-\s|\s?[电讯]")
+_DATELINE_END = re.compile(r"\s?[|–—:)）/电讯]|\s-+\s|\.?\s[A-ZÄÖÜ][a-zäöü]")
+_PUBLISHED_MARK = re.compile(r"publish|pub-?date|(?:entry|post|article|news)[-_]*date|date-header")
 _CLOCKED = ("minute", "second")
 
 
@@ -52,12 +54,12 @@ def find_published(outline: Outline, metadata: Metadata, labels: Labels, clock: 
     if moments and not moments[0].zone_assumed:
         return moments[0]
     above, changed = _shown(outline, labels.above, clock)
-    below, changed_below = _shown(outline, labels.below, clock)
+    below, changed_below = _shown(outline, (line for line in labels.below if _is_signature(line, outline)), clock)
     hinted = clock.read(_hints(outline, metadata))
     # A date without its year, or counted from today, is right only if the capture time is.
     moments += sorted(above + hinted, key=lambda moment: not re.search(r"\d{4}|\d\W\d+\W\d\d", moment.raw))
-    moments += below or _in_dateline(labels.paragraphs[:2], clock)
-    moments = moments or clock.read(_in_scripts(outline)) or changed or changed_below
+    moments += _in_dateline(labels.paragraphs[:2], clock) + below
+    moments = moments or clock.read(_in_scripts(outline)) or changed or changed_below or _elsewhere(outline, clock)
     if not moments:
         return None
     agreeing = [moments[0], *(moment for moment in moments if _agrees(moment, moments[0]))]
@@ -72,7 +74,7 @@ def _agrees(moment: Moment, first: Moment) -> bool:
     return -slack <= gap < 24 * 3600 + slack
 
 
-def _shown(outline: Outline, lines: list[Node], clock: Clock) -> tuple[list[Moment], list[Moment]]:
+def _shown(outline: Outline, lines: Iterable[Node], clock: Clock) -> tuple[list[Moment], list[Moment]]:
     """The times in the first line that says when the article appeared, and any that say when it was changed."""
     published: list[Moment] = []
     changed: list[Moment] = []
@@ -82,6 +84,12 @@ def _shown(outline: Outline, lines: list[Node], clock: Clock) -> tuple[list[Mome
         if published:
             break
     return published, changed
+
+
+def _is_signature(line: Node, outline: Outline) -> bool:
+    """Below the article, dates are also found in references and announcements."""
+    text = outline.text_of(line)
+    return line.role is Role.LABEL or bool(PUBLISHING.search(text)) or is_byline(text.rstrip("."))
 
 
 def _in_line(line: Node, outline: Outline, clock: Clock) -> Iterator[tuple[Moment, bool]]:
@@ -97,7 +105,8 @@ def _in_line(line: Node, outline: Outline, clock: Clock) -> Iterator[tuple[Momen
             lead_in = context.partition(outline.text_of(node) or "\0")[0][-25:] + outline.text_of(node)[:15]
             is_change = "publish" not in marks and bool(_CHANGED.search(f"{marks} {lead_in}"))
             yield from ((moment, is_change) for moment in clock.read([stated]))
-    if line.role is Role.MEDIA or (line.role is not Role.LABEL and line.size > 45 and ends_sentence(text)):
+    is_label = line.role is Role.LABEL or bool(PUBLISHING.search(text))
+    if not is_label and (is_caption(line) or (line.size > 60 and ends_sentence(text))):
         return  # a caption or a sentence tells when something happened
     for moment in clock.read([text]):
         if re.search(r"\d", moment.raw) or line.role is Role.LABEL or len(text) < 12:  # not "USA Today"
@@ -111,7 +120,7 @@ def _in_dateline(paragraphs: list[Node], clock: Clock) -> list[Moment]:
         moment
         for opening in openings
         for moment in clock.read([opening])
-        if re.search(r"\d{4}", moment.raw) and _DATELINE_END.match(opening.partition(moment.raw)[2])
+        if re.search(r"\d{4}|\.\d\d?\.\d\d", moment.raw) and _DATELINE_END.match(opening.partition(moment.raw)[2])
     ]
 
 
@@ -120,6 +129,18 @@ def _hints(outline: Outline, metadata: Metadata) -> Iterator[str]:
     if match := _IN_URL.search(outline.page.url):
         yield f"{match[1]}-{match[3]}-{match[4]}"
     yield from metadata.tags(*_VAGUE_TAGS)
+
+
+def _elsewhere(outline: Outline, clock: Clock) -> list[Moment]:
+    """Anywhere on the page, a time that is marked as that of publication counts if it is the only one."""
+    nodes = outline.without(0, len(outline.nodes) - 1, lambda node: node.role is Role.FOREIGN)
+    marked = [node for node in nodes if node.size < 120 and _marks_publication(node)][:5]
+    moments = [moment for node in marked for moment, _ in _in_line(node, outline, clock)]
+    return moments if all(abs(moment.utc - moments[0].utc) < timedelta(days=1) for moment in moments) else []
+
+
+def _marks_publication(node: Node) -> bool:
+    return bool(_PUBLISHED_MARK.search(marks_of(node.element)) or (node.own_size and PUBLISHING.search(node.own_text)))
 
 
 def _in_scripts(outline: Outline) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.extract.article.files import documents_in, is_document, is_picture_beside
+from crawler.extract.article.files import documents_in, is_caption, is_document, is_picture_beside
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
 from crawler.extract.article.phrases import ATTACHMENTS, invites, is_byline, points_elsewhere
@@ -42,7 +42,7 @@ class Surroundings:
                 passed = 0
             elif self._is_picture(node) and not passed and not headed:
                 found.append(node)
-            elif node.own_size and not _is_caption(node):
+            elif node.own_size and not is_caption(node):
                 headed |= node.tag in HEADINGS
                 if (passed := passed + node.own_size) > _NEAR and not documents_in(node, self.outline):
                     break
@@ -59,9 +59,12 @@ class Surroundings:
         """The lead picture, where it comes first: no other text may separate it from the headline."""
         if not self.frame.parent or self.frame.tag == "body":
             return []
+        siblings = self.frame.parent.children
+        previous = siblings[max(0, siblings.index(self.frame) - 1)]
+        start = previous.start if previous.tag == "figure" else self.frame.start
         pictures, passed = [], 0
-        for node in reversed(list(self._shown(self.frame.start, headline.start - 1))):
-            passed += 0 if _is_caption(node) or node.holds(headline) else node.own_size
+        for node in reversed(list(self._shown(start, headline.start - 1))):
+            passed += 0 if is_caption(node) or node.holds(headline) else node.own_size
             if passed > _NEAR:
                 break
             if self._is_picture(node):
@@ -76,7 +79,7 @@ class Surroundings:
                 continue
             text = node.own_text
             is_repeat = text[:60] in opening or (self.headline and text == self.outline.text_of(self.headline))
-            if not (is_repeat or node.hidden or _is_caption(node) or is_byline(text) or invites(text)):
+            if not (is_repeat or node.hidden or is_caption(node) or is_byline(text) or invites(text)):
                 summaries.setdefault(text, node)
         return list(summaries.values())
 
@@ -101,7 +104,3 @@ class Surroundings:
 
 def _is_lone_article(above: Node, shared: Node) -> bool:
     return above.tag == "article" and above.prose < 1.5 * shared.prose + _NEAR
-
-
-def _is_caption(block: Node) -> bool:
-    return any(above.role is Role.MEDIA or above.tag in ("figure", "button") for above in block.lineage())
