@@ -114,6 +114,10 @@ class RecipeFunctions(functions.Functions):  # type: ignore[misc]
     def _func_now_ms(self) -> int:
         return int(time.time() * 1000)
 
+    @_takes(1)
+    def _func_today(self, form: str) -> str:
+        return time.strftime(form)
+
     @_takes(0)
     def _func_uuid(self) -> str:
         return str(uuid.uuid4())

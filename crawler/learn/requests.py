@@ -1,6 +1,7 @@
 """Explains a request that pages made: where each part of it comes from, so that we can make it ourselves."""
 
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
@@ -20,6 +21,7 @@ _SENT_ANYWAY = re.compile(
 )
 _DEFAULT_HEADERS = re.compile(r"\*/\*|application/(json|x-www-form-urlencoded)(; ?charset=utf-8)?", re.IGNORECASE)
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+DAY_FORMATS = ("%Y-%m-%d", "%Y%m%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y")
 _ABSENT = object()
 
 
@@ -142,7 +144,9 @@ def _clock(texts: list[str], sent: list[Sent]) -> str | None:
     for template, scale in (("{{now()}}", 1), ("{{now_ms()}}", 1000)):
         if all(t.isdigit() and abs(int(t) / scale - s.time) < 300 for t, s in zip(texts, sent, strict=True)):
             return template
-    return None
+    # A filter that ends today must still end today when the recipe is run next week.
+    days = (form for form in DAY_FORMATS if all(time.strftime(form) in text for text in texts))
+    return next((texts[0].replace(time.strftime(form), f"{{{{today('{form}')}}}}") for form in days), None)
 
 
 def _typed(place: Place, template: str, wanted: Json, sent: Sent) -> str:

@@ -6,18 +6,18 @@ from datetime import UTC, date, datetime, time
 from crawler.adapters.calls import Place, places
 from crawler.adapters.expressions import as_text
 from crawler.extract.page import Element, squeeze
+from crawler.learn.requests import DAY_FORMATS
 from crawler.learn.view import View
 from crawler.model import Request, Step
 
 LONG_AGO = date(1971, 2, 3)
 _DATE_FIELD = re.compile(r"yyyy|\d{4}-\d\d-\d\d|日期|时间|\b(date|from|until|since)\b", re.IGNORECASE)
 _SUBMIT = re.compile(r"search|filter|apply|find|show|go\b|submit|update|查询|搜索|检索|筛选|确定", re.IGNORECASE)
-_FORMATS = ("%Y-%m-%d", "%Y%m%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y")
 _DAY_AND_A_ZONE = 38 * 3600
 
 
 def _selector(element: Element) -> str:
-    steps = []
+    steps: list[str] = []
     for each in (element, *element.iterancestors()):
         if each.tag == "body" or re.fullmatch(r"[A-Za-z][\w-]*", each.get("id", "")):
             return " > ".join(reversed([*steps, "body" if each.tag == "body" else f"#{each.get('id')}"]))
@@ -50,7 +50,7 @@ def date_place(request: Request, day: date) -> tuple[Place, str, str] | None:
     midnight = datetime.combine(day, time(), UTC).timestamp()
     for place, value in places(request).items():
         text = as_text(value)
-        for form in _FORMATS:
+        for form in DAY_FORMATS:
             if day.strftime(form) in text:
                 return place, text.replace(day.strftime(form), "{{paging.until}}"), form
         for form, scale in (("seconds", 1), ("milliseconds", 1000)):
