@@ -1,0 +1,48 @@
+"""Making records, for the platform adapters."""
+
+from collections.abc import Callable, Sequence
+
+from crawler.extract.article import read_article
+from crawler.extract.content import Content, read_html
+from crawler.extract.language import guess_language
+from crawler.extract.markdown import destination
+from crawler.extract.page import Page, squeeze
+from crawler.extract.survey import Kind, survey
+from crawler.model import Capture, Image, Record
+
+
+def plain(html: str | None) -> str:
+    """A title or caption, without its markup."""
+    return squeeze(read_html(html, "").text) if html else ""
+
+
+def record_of(url: str, title: str | None, content: Content) -> Record:
+    return Record(
+        url=url,
+        title=title or None,
+        language=guess_language(content.text),
+        text=content.text,
+        markdown=content.markdown,
+        images=content.images,
+        attachments=content.attachments,
+    )
+
+
+def extract_page(capture: Capture, zone: str | None = None) -> tuple[Record, Kind]:
+    """What generic extraction makes of a page, and what kind of page it takes it for."""
+    page = Page(capture.html, capture.url)
+    record = read_article(page, captured_at=capture.captured_at, zone=zone)
+    return record, survey(page, record, zone=zone).kind
+
+
+def use_originals(record: Record, originals_of: Callable[[Image], Sequence[str]]) -> None:
+    """Ask first for the addresses that `originals_of` gives. The copies in the body are left to fall back on."""
+    pictures: dict[str, Image] = {}
+    for image in record.images:
+        shown = image.source_url
+        image.source_url, *image.fallback_urls = dict.fromkeys([*originals_of(image), shown, *image.fallback_urls])
+        record.markdown = record.markdown.replace(destination(shown), destination(image.source_url))
+        first = pictures.setdefault(image.source_url, image)  # a featured picture is often in the body too
+        first.alt, first.caption = first.alt or image.alt, first.caption or image.caption
+        first.credit = first.credit or image.credit
+    record.images = list(pictures.values())
