@@ -31,15 +31,17 @@ _SOFTWARE = re.compile(r"\bapp\b|reader|player|客户端|阅读器", re.I | re.A
 _TYPE = re.compile(r"application/(?:pdf|zip|msword|vnd\.(?:ms-|openxmlformats|oasis))", re.I)
 _NOT_A_DOCUMENT = re.compile(r"\.(?:s?html?|jpe?g|png|gif|webp|avif|svg|mp[34]|webm|ics|exe|apk|dmg)(?:$|[?#])", re.I)
 _VIEWER = re.compile(r"(?:view|pdf|embed)[^?#]*[?#](?:.*&)?(file|url|src|pdf|doc)=([^&#]+)", re.I)
+_LONGEST_URL = 4096
 DOCUMENT_TAGS = {"a": "href", "iframe": "src", "embed": "src", "object": "data"}
 
 
 def document_of(element: Element, base_url: str, label: str = "") -> Attachment | None:
     """The document that a link, frame, embed or object leads to, if it leads to one."""
     link = (element.get(DOCUMENT_TAGS[element.tag]) or element.get("data-src") or "").strip()
-    if not link or link[0] == "#" or not (url := resolve(base_url, link)):
+    if not 0 < len(link) < _LONGEST_URL or link[0] == "#" or not (url := resolve(base_url, link)):
         return None
-    url = _shown_by_viewer(url) or url
+    if shown := _shown_by_viewer(url):
+        return Attachment(source_url=shown)
     saved_as = element.get("download")
     declared = saved_as is not None or _TYPE.match(element.get("type", "")) or _promises_file(label[:300], url)
     if _SHARING.search(url) or not (_FILE_IN_URL.search(url) or (declared and not _NOT_A_DOCUMENT.search(url))):

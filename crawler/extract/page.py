@@ -1,13 +1,15 @@
 """A document, parsed once. Readers share the tree and never change it."""
 
 from functools import cached_property
+from typing import TypeAlias
 
 from lxml import etree
 from lxml.html import HtmlElement
 
+from crawler.errors import OverLimit
 from crawler.urls import resolve
 
-Element = HtmlElement
+Element: TypeAlias = HtmlElement
 HIDDEN = "data-crawl-hidden"  # set by the browser on what it did not display
 CLICKABLE = "data-crawl-clickable"  # and on what can be pressed without being a link
 
@@ -28,6 +30,8 @@ def parse_html(html: str) -> Element:
     # A browser reads on past the closing tags; libxml2 would put what follows outside the body, or lose it.
     data = html.removeprefix("\ufeff").encode(errors="replace").replace(b"</body>", b"").replace(b"</html>", b"")
     tree = etree.fromstring(data, _PARSER)
+    if any("depth" in error.message for error in _PARSER.error_log.filter_from_fatals()):
+        raise OverLimit("The page nests its elements more than 2,048 deep, so its text cannot be read whole.")
     return tree if tree is not None else etree.fromstring(b"<html><body>", _PARSER)
 
 

@@ -75,7 +75,9 @@ def _is_icon(img: Element) -> bool:
     """Small on every stated side. A wide, low chart is not, and a lazy picture may state its placeholder's size."""
     width, height = stated_size(img, "width"), stated_size(img, "height")
     small = width is not None and max(width, height or 0) <= _LARGEST_ICON
-    stand_in = small and (width or 0) <= 16 and any(name.endswith(("-src", "srcset")) for name in img.attrib)
+    stand_in = (
+        small and (width != height or width == 1) and (width or 0) <= 16 and any(map(_LAZY.fullmatch, img.keys()))
+    )
     return (small and not stand_in) or bool(_EMOJI.search(img.get("class", "")))
 
 

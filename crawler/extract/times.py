@@ -18,7 +18,7 @@ _MONTH = r"(?P<month>\d\d?)"
 _DAY = r"(?P<day>\d\d?)"
 _NAME = r"(?P<name>[^\W\d_]{3,12})\.?"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|\.)?"
-_START = r"(?<![\d:])(?<!\d[./-])"
+_START = r"(?<![\d:])(?<!\d[./-])(?<!\b[vV])(?<!ersion )"
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
 
 _YEAR_FIRST = rf"{_START}{_YEAR}(?P<mark>[-/.]) ?{_MONTH}(?P=mark) ?{_DAY}(?:(?!\d)|(?=\d\d:))"
@@ -191,11 +191,17 @@ def _with_clock(day: date, match: re.Match[str], zone: tzinfo) -> _Found:
     clock = _CLOCK_AFTER.match(text, end) or (_CLOCK_BEFORE.search(text, max(0, start - 40), start) if start else None)
     if not clock or not (time_of_day := _time_of_day(clock)):
         return start, end, Moment(datetime.combine(day, time(), zone).astimezone(UTC), match[0], "day", True)
-    stated = written_zone(clock["zone"].strip()) if clock["zone"] else None
+    stated = _zone_of(clock)
     start, end = min(start, clock.start()), max(end, clock.end())
     utc = datetime.combine(day, time_of_day, stated or zone).astimezone(UTC)
     precision: Precision = "second" if clock["sec"] else "minute" if clock["minute"] else "hour"
     return start, end, Moment(utc, text[start:end].strip(), precision, stated is None)
+
+
+def _zone_of(clock: re.Match[str]) -> tzinfo | None:
+    name = (clock["zone"] or "").strip()
+    is_range = name.startswith("-") and ":" in name and not clock["sec"] and not clock[0].startswith("T")  # 9:00-11:30
+    return None if is_range else written_zone(name)
 
 
 def _time_of_day(clock: re.Match[str]) -> time | None:
@@ -251,7 +257,7 @@ def _partial(raw: str, context: _Context) -> Moment | None:
         if (match := form.fullmatch(raw)) and (day := _date_of(match, context)):
             return Moment(datetime.combine(day, time(), context.zone).astimezone(UTC), raw, "month", True)
     if "." not in raw[:3] and (clock := _CLOCK_ALONE.fullmatch(raw)) and (time_of_day := _time_of_day(clock)):
-        stated = written_zone(clock["zone"].strip()) if clock["zone"] else None
+        stated = _zone_of(clock)
         today = datetime.combine(context.today, time_of_day, stated or context.zone)
         latest = today - timedelta(days=today > context.now)
         return Moment(latest.astimezone(UTC), raw, "second" if clock["sec"] else "minute", stated is None)

@@ -1,9 +1,10 @@
 """Where the article's text is."""
 
+import re
 from collections import Counter
 from itertools import accumulate, islice, takewhile
 
-from crawler.extract.article.files import is_document
+from crawler.extract.article.files import is_caption, is_document
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
 from crawler.extract.article.phrases import ends_sentence, is_byline, lists_facts
@@ -14,6 +15,7 @@ from crawler.extract.pictures import PICTURE_TAGS
 SENTENCE = 80  # the value of one sentence, however short
 _BRIEF = 300  # below this much prose, layout says more than density does
 _LONG = 1000
+_CUT_SHORT = re.compile(r"(?:…|\.\.\.)\]? ?(?:[\[【].{2,12}[\]】]|(?i:(?:read )?more\W*))?$")
 _CARD = 700  # the largest size of another article's card
 _ODDS = {Role.PLAIN: 1, Role.BODY: 1, Role.MEDIA: 0.4, Role.LABEL: 0.3, Role.AROUND: 0.25, Role.FOREIGN: 0.02}
 _UNLIKELY = 0.08  # the odds of what is hidden, or is furniture by its tag and not only by its name
@@ -31,10 +33,7 @@ def find_body(outline: Outline, headline: Node | None) -> Node:
         _mark_bylines(outline, headline)
     box = _box_of(headline, outline) if headline else None
     core, score = _densest(outline, headline, box)
-    is_weak = score < SENTENCE / 2
-    if not is_weak:
-        _clear(core, outline)
-    if box and _is_brief(box, outline) and (is_weak or (box.holds(core) and score < _BRIEF)):
+    if box and _prefers_box(box, core, score, outline):
         core = box
     _clear(core, outline)
     for node in reversed(outline.nodes):
@@ -99,7 +98,7 @@ def _mark_bylines(outline: Outline, headline: Node) -> None:
     for block in islice((node for node in following if node.size and node.block is node), 25):
         if block.value > 200 and block.tag == "p":
             break
-        if block.size > 250 or block.holds(headline) or continues_prose(block):
+        if block.size > 250 or is_caption(block) or continues_prose(block):
             continue
         text = outline.text_of(block)
         is_sheet = block.tag in ("dl", "table", "ul") and lists_facts(text)
@@ -121,7 +120,7 @@ def _value(block: Node) -> float:
     plain = block.own_size - block.own_links
     if block.tag in HEADINGS or block.tag == "button" or plain < block.own_links / 2:
         return 0
-    if plain < _BRIEF and block.own_text.endswith(("…", "...", "…]")):  # the opening of some other article
+    if plain < _BRIEF and _CUT_SHORT.search(block.own_text[-20:]):  # the opening of some other article
         return plain * 0.3
     if plain > 9 and ends_sentence(block.own_text):
         return max(plain, SENTENCE)
@@ -136,12 +135,15 @@ def _box_of(headline: Node, outline: Outline) -> Node:
     return next((node for node in headline.lineage() if node.holds(first)), headline.parent or headline)
 
 
-def _is_brief(box: Node, outline: Outline) -> bool:
-    """A notice of a line or two, or a gallery. Density cannot find these, so all of the headline's box is taken."""
-    return (
-        sum(node.own_size - node.own_links for node in outline.unfurnished(box.start, box.end) if not node.hidden)
-        < 2 * _BRIEF
-    )
+def _prefers_box(box: Node, core: Node, score: float, outline: Outline) -> bool:
+    """Density cannot find a notice of a line or two, or a gallery. For these, all of the headline's box is taken."""
+    shown = [node for node in outline.unfurnished(box.start, box.end) if not node.hidden]
+    if sum(node.own_size - node.own_links for node in shown) >= 2 * _BRIEF:
+        return False
+    if not any(above.role > Role.BODY or above.hidden for above in core.lineage()):
+        return score < (_BRIEF if box.holds(core) or core.holds(box) else SENTENCE / 2)
+    has_text = any(node.value for node in shown)
+    return score < SENTENCE / 2 or (has_text and core.size < _LONG and score < _BRIEF)
 
 
 def _densest(outline: Outline, headline: Node | None, box: Node | None) -> tuple[Node, float]:
@@ -175,7 +177,8 @@ def _densities(nodes: list[Node]) -> list[float]:
     joined = [0] * len(nodes)
     for node in reversed(nodes):
         if node.parent and density[node.start] and node.role <= Role.BODY:
-            density[node.parent.start] += density[node.start] * (0.5 if joined[node.start] > 1 else 1)
+            share = _UNLIKELY if node.hidden and not node.parent.hidden else 0.5 if joined[node.start] > 1 else 1
+            density[node.parent.start] += density[node.start] * share
             joined[node.parent.start] += 1
     return density
 
@@ -203,8 +206,10 @@ def _widen(core: Node, outline: Outline, headline: Node | None) -> Node:
             break
         around = [*outline.unfurnished(above.start, body.start - 1), *outline.unfurnished(body.end + 1, above.end)]
         added = [block for block in around if block.value >= SENTENCE and block.start > first]
+        if body.holds(headline):  # what is folded away lies within the headline's box
+            added = [block for block in added if not block.hidden]
         alike = sum(block.value for block in added if style_of(block) == usual)
-        gained = sum(block.value for block in added if not block.hidden and block.tag != "li")
+        gained = sum(block.value for block in added if not block.hidden)
         named = above.role is Role.BODY and not above.holds(headline) and body.role is not Role.BODY
         if alike > gained / 3 or (gained > body.prose * (0.1 if named else 0.6) and tried == 1):
             body, tried = above, 0

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 
 from crawler.extract.article.files import is_caption
+from crawler.extract.article.furniture import Role
 from crawler.extract.article.labels import Labels
 from crawler.extract.article.metadata import Metadata, key_of
 from crawler.extract.article.outline import Node, Outline
@@ -24,6 +25,7 @@ _PARTICLES = words("de del della der den di da do dos du la le van von zu bin al
 _AFTER_NAME = words("in for with on at mit für am um unter avec pour con para")
 _BY = re.compile(r" (?:by|von|par|por) (.+?)(?:\. [A-Z]\w+ [a-z]|\.?$)", re.M)
 _COMPANY = re.compile(r"\b(?:GmbH|AG|e\. ?V|Inc|Ltd|LLC)\b|^\S+\.(?:com|org|net|[a-z]{2})$|公司$")
+_SIGNATURE = re.compile(r"(?:authors?|autor(?:in|en)?|auteur|text|作者)\s*[:：]\s*\S", re.I)
 _REPORTERS = re.compile(r"[(（][^()（）]{0,10}?(?:记者|記者|作者)[\s:：]*([\u3400-\u9fff 、]{2,30})[)）]")
 
 
@@ -43,7 +45,7 @@ def find_authors(outline: Outline, metadata: Metadata, labels: Labels) -> list[s
     shown = _shown(chain(above, signed), in_full=bool(tagged or house))
     if shown and key_of(shown[0]) not in map(key_of, tagged[: len(tagged) >= len(shown)]):
         return shown
-    return tagged or _shown(below, in_full=bool(house)) or house
+    return tagged or _shown(chain(below, _elsewhere(outline)), in_full=bool(house)) or house
 
 
 def _declared(statements: Iterable[list[str]], metadata: Metadata) -> tuple[list[str], list[str]]:
@@ -118,6 +120,14 @@ def _in_line(line: Node, outline: Outline) -> Iterator[list[str]]:
         yield [text]
 
 
+def _elsewhere(outline: Outline) -> Iterator[list[str]]:
+    """Anywhere on the page, a link to an author or a line that opens with "Author:" counts if it is the only one."""
+    nodes = list(outline.without(0, len(outline.nodes) - 1, lambda node: node.role is Role.FOREIGN))
+    linked = {outline.text_of(node) for node in nodes if node.size and _links_to_author(node)}
+    signed = {node.own_text for node in nodes if 0 < node.own_size < 200 and _SIGNATURE.match(node.own_text)}
+    yield from ([*texts] for texts in (signed, linked) if len(texts) == 1)
+
+
 def _has_portrait(line: Node, text: str, outline: Outline) -> bool:
     """A picture beside a short line, and described by the same words, shows the person named."""
     box = [above for above in islice(line.lineage(), 5) if above.size < 150][-1:]
@@ -144,7 +154,8 @@ def _texts_in(marked: Node, outline: Outline) -> list[str]:
 
 def _is_marked(node: Node) -> bool:
     marks = f"{marks_of(node.element)} {node.element.get('rel', '')} {node.element.get('data-testid', '')}"
-    return node.tag == "address" or (bool(_AUTHOR_MARK.search(marks)) and not _NOT_THE_NAME.search(marks))
+    names = [name for name in marks.split() if _AUTHOR_MARK.search(name)]
+    return node.tag == "address" or (bool(names) and not any(map(_NOT_THE_NAME.search, names)))
 
 
 def _links_to_author(node: Node) -> bool:

@@ -56,7 +56,7 @@ class Cleaner:
     def _worth_keeping(self, node: Node) -> list[Node]:
         if node.role is Role.FOREIGN or node is self.headline:
             return []
-        kept = documents_in(node, self.outline)
+        kept = list(documents_in(node, self.outline))
         if node.role is Role.MEDIA or (node.role <= Role.BODY and node.hidden):
             kept += pictures_in(node, self.outline)
         if node.role is Role.MEDIA or re.search("embed|tweet|twitter", marks_of(node.element)):
@@ -95,15 +95,15 @@ class Cleaner:
         holder = link.block
         stands_alone = holder.own_links == holder.own_size < holder.size
         is_card = any(inner.tag in PICTURE_TAGS for inner in self.outline.within(link))
-        return (stands_alone or is_card) and link.tag == "a" and not pictures_in(link, self.outline)
+        return (stands_alone or is_card) and link.tag == "a" and not any(pictures_in(link, self.outline))
 
     def _is_links(self, node: Node) -> bool:
-        if node.links <= 0.75 * node.size or node.prose >= SENTENCE or pictures_in(node, self.outline):
+        if node.links <= 0.75 * node.size or node.prose >= SENTENCE or any(pictures_in(node, self.outline)):
             return False
         text = self.outline.text_of(node)
         if node.tag == "p" and node.own_links < node.own_size - 5 and ends_sentence(text):
             return False
-        return not text.startswith(("http", "www.")) and not documents_in(node, self.outline)
+        return not text.startswith(("http", "www.")) and not any(documents_in(node, self.outline))
 
     def _is_stock_phrase(self, node: Node) -> bool:
         if node.size > 400 or node.size > 0.5 * self.body.size:
@@ -123,7 +123,7 @@ class Cleaner:
         """Breadcrumbs and kickers stand before the headline, and bylines before the first paragraph."""
         for block in self._remaining()[:12]:
             if self.headline and block.end < self.headline.start:
-                self.omitted[block] = pictures_in(block, self.outline)
+                self.omitted[block] = list(pictures_in(block, self.outline))
             elif block.value >= SENTENCE:
                 break
             elif not self.body.holds(self.headline) and block.size < self.body.size and is_byline(block.own_text):
@@ -135,15 +135,13 @@ class Cleaner:
         after = self.outline.nodes[last + 1 : self.body.end + 1]
         kept = list(takewhile(lambda node: not (node.own_size and points_elsewhere(node.own_text)), after))
         self.omitted.update({node: [] for node in after[len(kept) :]})
-        for block in reversed(self._remaining()):
-            following = self.outline.without(block.end + 1, self.body.end, self.omitted.__contains__)
-            if block.tag not in HEADINGS or not self.body.prose or any(node.tag in PICTURE_TAGS for node in following):
-                break
-            self.omitted[block] = []
+        shown = self.outline.without(last + 1, self.body.end, self.omitted.__contains__)
+        ending = [node for node in shown if node.own_size or node.tag in PICTURE_TAGS] if self.body.prose else []
+        self.omitted.update({node: [] for node in takewhile(lambda node: node.tag in HEADINGS, reversed(ending))})
 
     def _drop_repeats(self) -> None:
         """A pull quote or a second layout says a paragraph again in another style. A refrain has the same one."""
         first: dict[str, Node] = {}
         for block in self._remaining():
             if block.own_size >= SENTENCE and style_of(first.setdefault(block.own_text, block)) != style_of(block):
-                self.omitted[block] = pictures_in(block, self.outline)
+                self.omitted[block] = list(pictures_in(block, self.outline))

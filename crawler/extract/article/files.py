@@ -1,6 +1,7 @@
 """Which pictures and documents in and beside the body are the article's own."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from crawler.extract.article.furniture import Role
@@ -13,16 +14,17 @@ from crawler.urls import resolve
 _SITE_GRAPHIC = re.compile(r"/themes?/|gravatar\.com|/avatars?/|/emoji/|/icons?/", re.I)
 _ORNAMENT = re.compile(r"(?<![a-z])(?:logo|icon|avatar|badge|banner|qr-?code|sprite|button)s?(?![a-z])", re.I)
 _GALLERY = re.compile("slide|carousel|galler|swiper|slick|album")
+_FRAME_DEPTH = 8  # how far up a picture's own frame may be
 _LEAST_BESIDE = 150  # pixels of width, for a picture that is not among the paragraphs
 
 
-def pictures_in(box: Node, outline: Outline) -> list[Node]:
+def pictures_in(box: Node, outline: Outline) -> Iterator[Node]:
     nodes = outline.without(box.start, box.end, lambda node: node.role > Role.MEDIA)
-    return [node for node in nodes if node.tag in PICTURE_TAGS and is_content_picture(node, outline)]
+    return (node for node in nodes if node.tag in PICTURE_TAGS and is_content_picture(node, outline))
 
 
-def documents_in(box: Node, outline: Outline) -> list[Node]:
-    return [node for node in outline.within(box) if is_document(node, outline)]
+def documents_in(box: Node, outline: Outline) -> Iterator[Node]:
+    return (node for node in outline.within(box) if is_document(node, outline))
 
 
 def is_document(node: Node, outline: Outline) -> bool:
@@ -30,7 +32,9 @@ def is_document(node: Node, outline: Outline) -> bool:
 
 
 def is_caption(block: Node) -> bool:
-    return any(above.role is Role.MEDIA or above.tag in ("figure", "button") for above in block.lineage())
+    return any(
+        above.role is Role.MEDIA or above.tag in ("figure", "button") for above in islice(block.lineage(), _FRAME_DEPTH)
+    )
 
 
 def is_content_picture(picture: Node, outline: Outline) -> bool:
@@ -39,11 +43,13 @@ def is_content_picture(picture: Node, outline: Outline) -> bool:
         return False
     element = picture.element
     source = element.get("src", "")
-    if any(above.tag == "figure" for above in picture.lineage()) or any(
+    if any(above.tag == "figure" for above in islice(picture.lineage(), _FRAME_DEPTH)) or any(
         "src" in key for key in element.attrib if key != "src"
     ):
         return True
-    is_glyph = source.endswith(".svg") and not element.get("alt") and not stated_size(element, "width")
+    is_glyph = source.endswith(".svg") and (
+        _ORNAMENT.search(source) or not (element.get("alt") or element.get("width"))
+    )
     return not is_glyph and not _SITE_GRAPHIC.search(source)
 
 
@@ -73,7 +79,7 @@ def _leads_elsewhere(picture: Node, outline: Outline) -> bool:
         return False
     if link.tag != "a":  # a card that a script opens has words; a picture that zooms has none, or a caption
         return link.size > 20 and not any(n.tag == "figure" or n.role is Role.MEDIA for n in outline.within(link))
-    href = link.element.get("href", "")
+    href: str = link.element.get("href", "")
     target = resolve(outline.page.base_url, href)
     if target is None or opens_picture(link.element) or re.search(r"attachment|/File:|galler|/photos?/", target):
         return False
@@ -81,7 +87,7 @@ def _leads_elsewhere(picture: Node, outline: Outline) -> bool:
         return href.startswith(("#/", "#!"))
     own = re.sub(r"\.\w{3,5}$|/$", "", outline.page.url)
     is_own_page = target.startswith(own) and len(own) > len(own.partition("//")[2].partition("/")[0]) + 12
-    is_captioned = not link.size and any(_is_captioned(above) for above in link.lineage())
+    is_captioned = not link.size and any(_is_captioned(above) for above in islice(link.lineage(), _FRAME_DEPTH))
     return not (is_own_page and not link.size) and not is_captioned and "wp-image" not in marks_of(picture.element)
 
 

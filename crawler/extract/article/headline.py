@@ -56,7 +56,9 @@ class _Finder:
         for stated in map(self._without_site, self.metadata.stated("headline")[:1]):
             key, shown_key = key_of(stated), key_of(shown)
             is_same = (
-                key in shown_key or shown_key in map(key_of, _SEPARATOR.split(stated)) or key.startswith(shown_key)
+                shown_key.startswith(key)
+                or shown_key in map(key_of, _SEPARATOR.split(stated))
+                or key.startswith(shown_key)
             )
             numbers_agree = set(re.findall(r"\d+", shown)) <= set(re.findall(r"\d+", stated))
             if not is_same and numbers_agree and _likeness(set(tokens_of(stated)), set(tokens_of(shown))) > 0.2:

@@ -69,7 +69,8 @@ def _host_names(url: str) -> list[str]:
 def _json_ld(page: Page) -> Iterator[Json]:
     """Each block is read on its own, past any CDATA wrapper, control character or trailing semicolon."""
     for script in page.tree.iter("script"):
-        if "ld+json" in script.get("type", "") and (start := re.search(r"\{|\[\s*\{", text := script.text or "")):
+        text = (script.text or "").replace("<![CDATA[", "") if "ld+json" in script.get("type", "") else ""
+        if start := re.search(r"[{\[]", text):
             try:
                 yield json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]
             except (ValueError, RecursionError):

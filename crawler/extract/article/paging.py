@@ -2,7 +2,7 @@
 
 import re
 from itertools import dropwhile
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from crawler.extract.page import Element, Page, squeeze
@@ -16,8 +16,14 @@ _NEXT_PAGE = re.compile(
 )
 _NEXT = re.compile(r"\W*(?:next|weiter|suivant|siguiente|continue|次へ|[>›»→])\W*", re.I)
 _PAGE_PARAMETER = re.compile(r"(?:page|paged|pg|pn|seite|pagina|page_?(?:no|num|number|index))=(\d{1,3})", re.I)
-_PAGE_IN_PATH = re.compile(r"(?:[/_,-](?:page|seite|p)[/_-]?|[/_,-])(\d{1,2})$", re.I)
+_PAGE_IN_PATH = re.compile(r"([/_,-](?:(?:page|seite|p)[/_-]?)?)(\d{1,2})$", re.I)
 _EXTENSION = re.compile(r"(?:/index)?\.\w{2,5}$|/$")
+
+
+class _Reading(NamedTuple):
+    stem: str
+    number: int | None
+    mark: str  # "page" where the address names the number as one, or else the character before it
 
 
 def next_page(page: Page) -> str | None:
@@ -25,41 +31,47 @@ def next_page(page: Page) -> str | None:
     here = _readings(page.url)
     for link in page.tree.iter("a", "link"):
         href = link.get("href", "")
-        if not (kind := _kind_of(link)) or not (url := resolve(page.base_url, href)):
+        if "#comment" in href or not (kind := _kind_of(link)) or not (url := resolve(page.base_url, href)):
             continue
-        for stem, number, named in _readings(url)[1:]:
-            for own_stem, own_number, _ in here:
-                # /news/7 to /news/8 may be the next article, unless the stem names one or the link says "page".
-                is_page = named or own_number is None or kind == "page" or _names_article(stem)
-                follows = number == own_number + 1 if own_number else number == 2 or (number == 1 and kind == "page")
-                if stem == own_stem and follows and is_page:
-                    return url
+        if any(_follows(there, own, kind) for there in _readings(url)[1:] for own in here):
+            return url
     return None
 
 
+def _follows(there: _Reading, here: _Reading, kind: str) -> bool:
+    if there.stem != here.stem:
+        return False
+    if there.mark == "-" and kind == "next":  # as in a series, or a second article with the same slug
+        return False
+    if here.number is None:
+        return there.number == 2 or (there.number == 1 and there.mark == "_")  # some systems count on from zero
+    # From /news/7 to /news/8 is another article, because the stem names none.
+    return there.number == here.number + 1 and (there.mark == "page" or _names_article(there.stem))
+
+
 def _kind_of(link: Element) -> str | None:
-    label = squeeze(link.text_content() if len(link) else link.text or "")
-    if len(label) < 40 and _NEXT_PAGE.search(f"{label} {link.get('title', '')} {link.get('aria-label', '')}"):
+    label = squeeze(link.text_content())
+    names = f"{label} {link.get('title', '')} {link.get('aria-label', '')}"
+    if re.fullmatch(r"\W*\d\d?\W*", label) or (len(label) < 40 and _NEXT_PAGE.search(names)):
         return "page"
-    is_next = "next" in link.get("rel", "") or _NEXT.fullmatch(label) or re.fullmatch(r"\W*\d\d?\W*", label)
-    return "step" if is_next else None
+    return "next" if "next" in link.get("rel", "") or _NEXT.fullmatch(label) else None
 
 
-def _readings(url: str) -> list[tuple[str, int | None, bool]]:
-    """An address as a stem, a page number and whether that is named as one. The first reading has no number."""
+def _readings(url: str) -> list[_Reading]:
+    """The ways to read an address. In the first, it has no page number."""
     parts = urlsplit(clean_url(url))
     path = site_of(url) + _EXTENSION.sub("", parts.path)
     pairs = sorted(filter(None, parts.query.split("&")))
-    readings: list[tuple[str, int | None, bool]] = [(f"{path}?{'&'.join(pairs)}#{parts.fragment}", None, False)]
-    for pair in pairs:
-        if match := _PAGE_PARAMETER.fullmatch(pair):
-            rest = "&".join(other for other in pairs if other != pair)
-            readings.append((f"{path}?{rest}#{parts.fragment}", int(match[1]), True))
+
+    def stem(path: str, without: str = "") -> str:
+        return f"{path}?{'&'.join(pair for pair in pairs if pair != without)}#{parts.fragment}"
+
+    readings = [_Reading(stem(path), None, "")]
+    for pair in filter(None, map(_PAGE_PARAMETER.fullmatch, pairs)):
+        readings.append(_Reading(stem(path, pair[0]), int(pair[1]), "page"))
     if match := _PAGE_IN_PATH.search(path):
-        stem = path[: match.start()].removesuffix("/index")
-        readings.append(
-            (f"{stem}?{'&'.join(pairs)}#{parts.fragment}", int(match[1]), len(match[0]) - len(match[1]) > 2)
-        )
+        mark = match[1] if len(match[1]) == 1 else "page"
+        readings.append(_Reading(stem(path[: match.start()].removesuffix("/index")), int(match[2]), mark))
     return readings
 
 

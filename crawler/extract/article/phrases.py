@@ -71,6 +71,10 @@ def is_byline(text: str) -> bool:
         return False
     if starts_with_label(text):
         return not credited_in(text)[:1].islower() or len(text.split()) < 5
-    times = find_times(text)
-    rest = len(text.encode()) - sum(len(moment.raw.encode()) for moment in times)
-    return bool(times) and (rest < 16 or bool(_FIELD.search(text) or PUBLISHING.search(text) or credited_in(text)))
+    if not (times := find_times(text)):
+        return False
+    rest = text
+    for moment in times:
+        rest = rest.replace(moment.raw, "")
+    is_bare = len(rest.encode()) < 20 and not re.search(r"\w \b[a-z]+\s*$|^\s+[a-z]", rest)  # not "Closed on 5 May"
+    return is_bare or bool(_FIELD.search(text) or PUBLISHING.search(text) or credited_in(text))

@@ -106,7 +106,7 @@ def _in_line(line: Node, outline: Outline, clock: Clock) -> Iterator[tuple[Momen
             is_change = "publish" not in marks and bool(_CHANGED.search(f"{marks} {lead_in}"))
             yield from ((moment, is_change) for moment in clock.read([stated]))
     is_label = line.role is Role.LABEL or bool(PUBLISHING.search(text))
-    if not is_label and (is_caption(line) or (line.size > 60 and ends_sentence(text))):
+    if not is_label and ((is_caption(line) and not text[:1].isdigit()) or (line.size > 60 and ends_sentence(text))):
         return  # a caption or a sentence tells when something happened
     for moment in clock.read([text]):
         if re.search(r"\d", moment.raw) or line.role is Role.LABEL or len(text) < 12:  # not "USA Today"

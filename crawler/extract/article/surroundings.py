@@ -25,13 +25,14 @@ class Surroundings:
         if not self.headline:
             return []
         between = list(self._shown(self.headline.end + 1, self.body.start - 1))
-        pictures = [node for node in between if self._is_picture(node)]
         summaries = self._summaries(between)
-        pictures = [node for node in pictures if not any(summary.holds(node) for summary in summaries)]
-        return [*self._above_headline(self.headline), *sorted(pictures + summaries, key=lambda node: node.start)]
+        files = [node for node in between if self._is_picture(node) or is_document(node, self.outline)]
+        files = [node for node in files if not any(summary.holds(node) for summary in summaries)]
+        return [*self._above_headline(self.headline), *sorted(files + summaries, key=lambda node: node.start)]
 
     def after(self) -> list[Node]:
-        found, passed, headed = [], 0, False
+        found: list[Node] = []
+        passed, headed = 0, False
         for node in self._shown(self.body.end + 1, self.frame.end, furniture=True):
             if node.own_size and points_elsewhere(node.own_text):
                 break
@@ -44,7 +45,7 @@ class Surroundings:
                 found.append(node)
             elif node.own_size and not is_caption(node):
                 headed |= node.tag in HEADINGS
-                if (passed := passed + node.own_size) > _NEAR and not documents_in(node, self.outline):
+                if (passed := passed + node.own_size) > _NEAR and not any(documents_in(node, self.outline)):
                     break
         return found + self._attachment_box()
 
@@ -99,7 +100,8 @@ class Surroundings:
         if box is None or box.role > Role.MEDIA:
             return []
         first_line = self.outline.text_of(box).partition("\n")[0][:30]
-        return documents_in(box, self.outline) if ATTACHMENTS.search(f"{marks_of(box.element)} {first_line}") else []
+        is_announced = ATTACHMENTS.search(f"{marks_of(box.element)} {first_line}")
+        return list(documents_in(box, self.outline)) if is_announced else []
 
 
 def _is_lone_article(above: Node, shared: Node) -> bool:
