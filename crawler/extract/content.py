@@ -94,8 +94,12 @@ class _Renderer:
                 caption = caption_of(img)
                 image.caption, image.credit = caption.text, caption.credit
                 for label in caption.elements:
-                    self.omitted.setdefault(label, list(label.iter(*PICTURE_TAGS)))
+                    self.omitted.setdefault(label, self._files_in(label))
                 self._pictures[img] = image
+
+    def _files_in(self, label: Element) -> list[Element]:
+        parts = label.iter("a", *PICTURE_TAGS)
+        return [part for part in parts if part.tag != "a" or document_of(part, self.base_url, part.text_content())]
 
     def walk(self, root: Element) -> None:
         closers: list[_Closer] = []
@@ -138,10 +142,7 @@ class _Renderer:
     def _add_remains(self, omitted: Element) -> None:
         if omitted.tag in BLOCKS:
             self._end_block()
-        parts, self.omitted[omitted] = self.omitted[omitted], []
-        if parts == [omitted]:  # a link that is styled as a button, but leads to a document
-            del self.omitted[omitted]
-        for part in parts:
+        for part in self.omitted.pop(omitted):  # a part may be the element itself
             self.walk(part)
             self._end_block()
 

@@ -73,6 +73,8 @@ class Writer:
         core = inner.strip().strip(_BREAK)
         if core and _BREAK not in core and not (before == after and core.startswith(before)):
             left, _, right = inner.partition(core)
+            if start and not left and self._markdown[start - 1].endswith("!"):  # which would make a link a picture
+                self._markdown[start - 1] = self._markdown[start - 1][:-1] + "\\!"
             self._markdown[start:] = [left, before, core, after, right]
 
     def count_as_label(self, label: str) -> None:

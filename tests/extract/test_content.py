@@ -160,3 +160,14 @@ def test_not_documents(html):
 
 def test_a_document_link_stays_in_its_sentence():
     assert read_html("<p>Read <a href=r.pdf>the report</a> first.", BASE).text == "Read the report first."
+
+
+def test_a_document_in_a_caption_is_kept():
+    content = read_html(
+        "<figure><img src=cover.jpg><figcaption><a href=r.pdf>The report</a></figcaption></figure>", BASE
+    )
+    assert [file.source_url for file in content.attachments] == ["https://example.org/news/r.pdf"]
+
+
+def test_an_exclamation_does_not_turn_a_link_into_a_picture():
+    assert read_markdown(read_html("Look!<a href=/a>here</a>", BASE).markdown, BASE).text == "Look!here"

@@ -141,7 +141,9 @@ def _prefers_box(box: Node, core: Node, score: float, outline: Outline) -> bool:
     if sum(node.own_size - node.own_links for node in shown) >= 2 * _BRIEF:
         return False
     if not any(above.role > Role.BODY or above.hidden for above in core.lineage()):
-        return score < (_BRIEF if box.holds(core) or core.holds(box) else SENTENCE / 2)
+        nodes = outline.unfurnished(core.start, core.end)
+        adds_text = any(node.value >= SENTENCE / 2 and not (node.hidden or box.holds(node)) for node in nodes)
+        return score < (SENTENCE / 2 if adds_text else _BRIEF)
     has_text = any(node.value for node in shown)
     return score < SENTENCE / 2 or (has_text and core.size < _LONG and score < _BRIEF)
 
@@ -210,7 +212,13 @@ def _widen(core: Node, outline: Outline, headline: Node | None) -> Node:
             added = [block for block in added if not block.hidden]
         alike = sum(block.value for block in added if style_of(block) == usual)
         gained = sum(block.value for block in added if not block.hidden)
-        named = above.role is Role.BODY and not above.holds(headline) and body.role is not Role.BODY
-        if alike > gained / 3 or (gained > body.prose * (0.1 if named else 0.6) and tried == 1):
+        if alike > gained / 3 or (tried == 1 and gained > body.prose * _least_gain(body, above, headline)):
             body, tried = above, 0
     return body
+
+
+def _least_gain(body: Node, above: Node, headline: Node | None) -> float:
+    """How much prose in another style, as a share of the body's, shows that the article goes on."""
+    if any(node.role is Role.BODY and node.prose == body.prose for node in body.lineage()):
+        return 1.5
+    return 0.1 if above.role is Role.BODY and not above.holds(headline) else 0.6

@@ -61,7 +61,11 @@ class Cleaner:
             kept += pictures_in(node, self.outline)
         if node.role is Role.MEDIA or re.search("embed|tweet|twitter", marks_of(node.element)):
             kept += (inner for inner in self.outline.within(node) if inner.tag == "blockquote")  # a quoted post
-        return sorted(kept, key=lambda inner: inner.start)
+        outermost: list[Node] = []
+        for part in sorted(kept, key=lambda inner: inner.start):
+            if not (outermost and outermost[-1].holds(part)):
+                outermost.append(part)
+        return outermost
 
     def _is_in_sentence(self, node: Node) -> bool:
         """A date, a name or a link keeps its place in running text, whatever its class."""

@@ -1,5 +1,6 @@
 """The short lines around an article in which its author and time are written."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
@@ -7,6 +8,7 @@ from crawler.extract.article.body import SENTENCE, continues_prose
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
 from crawler.extract.article.phrases import PUBLISHING
+from crawler.extract.page import marks_of
 
 _SHORT = 250
 _LONGEST = 700  # as in "This entry was posted on … and tagged …"
@@ -17,6 +19,7 @@ class Labels:
     above: list[Node]  # after the headline, and then before it, nearest first
     below: list[Node]  # at the end of the body, and after it
     paragraphs: list[Node]  # the first two and the last, which may hold a dateline or a signature
+    others: Iterator[Node]  # all of the page's, found only if they are asked for
 
 
 def find_labels(outline: Outline, headline: Node | None, body: Node) -> Labels:
@@ -37,7 +40,19 @@ def find_labels(outline: Outline, headline: Node | None, body: Node) -> Labels:
     before = lines(_start_of_previous(outer), anchor.start - 1, 10, backwards=True)
     ending = lines(closing + 1, body.end, 20, backwards=True)[::-1] + lines(body.end + 1, _end_of_next(outer), 30)
     summaries = [node for node in outline.unfurnished(anchor.end + 1, body.start - 1) if node.value >= SENTENCE]
-    return Labels(after + before, ending, summaries[:1] + prose[:2] + prose[2:][-1:])
+    return Labels(after + before, ending, summaries[:1] + prose[:2] + prose[2:][-1:], _others(outline, anchor, body))
+
+
+def _others(outline: Outline, anchor: Node, body: Node) -> Iterator[Node]:
+    """The lines outside the body, but not in the page's header or menus, which show today's date."""
+
+    def is_unwanted(node: Node) -> bool:
+        is_masthead = node.tag in ("header", "nav") or (node.end < anchor.start and "head" in marks_of(node.element))
+        return node.role is Role.FOREIGN or (not node.holds(anchor) and (is_masthead or node is body))
+
+    for node in outline.without(0, len(outline.nodes) - 1, is_unwanted):
+        if _is_line(node) and not continues_prose(node) and not _is_in_card(node, anchor, body, outline):
+            yield node
 
 
 def _is_line(node: Node) -> bool:

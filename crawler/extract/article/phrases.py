@@ -8,7 +8,7 @@ from crawler.extract.times import find_times
 _SENTENCE_END = re.compile(r"(?<![AaPp]\.[Mm])[.!?。！？…:：;；।][\"'”’“»«)）\]」]*$")
 _CONTROL = re.compile(
     r"\W*(?:advert(?:isement|ising)?|anzeige|werbung|publicité|publicidade?|pubblicità|annons|reklama?|sponsored|ad"
-    r"|share(?: this(?: \w+)?)?|teilen|loading|print|drucken|(?:story|article) continues.{0,30}"
+    r"|share(?: this(?: \w+)?)?|follow us.{0,20}|teilen|loading|print|drucken|(?:story|article) continues.{0,30}"
     r"|continue reading.{0,25}|.{0,30}(?:requires|enable) javascript.{0,40}"
     r"|广告|廣告|広告|分享到?|(?:\W*(?:打印|关闭)\w{0,2}){1,2}|返回顶部|扫一扫.{0,20})\W*",
     re.I,
@@ -29,7 +29,7 @@ _INVITATION = re.compile(
     r"|\bnewsletters?\b|\bwhatsapp[ -](?:channel|kanal|community)",
     re.I,
 )
-_DESK_CREDIT = re.compile(r"\W*(?:责任编辑|责编|编辑|責任編輯|校对|审核)\s*[:：/]")
+_SIGN_OFF = re.compile(r"©\s?\w|(?i:copyright)\s?[©ⓒ\d]|\W*(?:责任编辑|责编|编辑|責任編輯|校对|审核)\s*[:：/]")
 PUBLISHING = re.compile(
     r"\b(?:published|posted|veröffentlicht|erstellt|geschrieben|publié|publicado|pubblicato)\b", re.I
 )
@@ -46,8 +46,8 @@ def ends_sentence(text: str) -> bool:
 
 
 def is_control(text: str) -> bool:
-    """The label of an advertisement or a button, or the editor's sign-off."""
-    return len(text) < 90 and bool(_CONTROL.fullmatch(text) or _DESK_CREDIT.match(text))
+    """The label of an advertisement or a button, a copyright line, or the editor's sign-off."""
+    return len(text) < 90 and bool(_CONTROL.fullmatch(text) or _SIGN_OFF.match(text))
 
 
 def points_elsewhere(text: str) -> bool:

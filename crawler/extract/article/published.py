@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import islice
 
 from crawler.extract.article.files import is_caption
 from crawler.extract.article.furniture import Role
@@ -28,6 +29,7 @@ _IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)([/-]?)([01]\d)(?:\2|/)([0-3]\d)(?!
 _IN_SCRIPT = re.compile(r'"(?:datePublished|published_?[aA]t|pub(?:lish|lished|lication)?_?[dD]ate)": ?"([^"]{8,40})"')
 _DATELINE_END = re.compile(r"\s?[|–—:)）/电讯]|\s-+\s|\.?\s[A-ZÄÖÜ][a-zäöü]")
 _PUBLISHED_MARK = re.compile(r"publish|pub-?date|(?:entry|post|article|news)[-_]*date|date-header")
+_YEAR = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d\d")
 _CLOCKED = ("minute", "second")
 
 
@@ -57,10 +59,10 @@ def find_published(outline: Outline, metadata: Metadata, labels: Labels, clock: 
     below, changed_below = _shown(outline, (line for line in labels.below if _is_signature(line, outline)), clock)
     hinted = clock.read(_hints(outline, metadata))
     # A date without its year, or counted from today, is right only if the capture time is.
-    moments += sorted(above + hinted, key=lambda moment: not re.search(r"\d{4}|\d\W\d+\W\d\d", moment.raw))
+    moments += sorted(above + hinted, key=lambda moment: not _YEAR.search(moment.raw))
     moments += _in_dateline(labels.paragraphs[:2], clock) + below
     moments = moments or clock.read(_in_scripts(outline)) or changed or changed_below or _elsewhere(outline, clock)
-    if not moments:
+    if not (moments := moments or _sole_date(outline, labels.others, clock)):
         return None
     agreeing = [moments[0], *(moment for moment in moments if _agrees(moment, moments[0]))]
     return max(agreeing, key=lambda moment: (moment.precision in _CLOCKED, not moment.zone_assumed))
@@ -120,7 +122,7 @@ def _in_dateline(paragraphs: list[Node], clock: Clock) -> list[Moment]:
         moment
         for opening in openings
         for moment in clock.read([opening])
-        if re.search(r"\d{4}|\.\d\d?\.\d\d", moment.raw) and _DATELINE_END.match(opening.partition(moment.raw)[2])
+        if _YEAR.search(moment.raw) and _DATELINE_END.match(opening.partition(moment.raw)[2])
     ]
 
 
@@ -136,6 +138,17 @@ def _elsewhere(outline: Outline, clock: Clock) -> list[Moment]:
     nodes = outline.without(0, len(outline.nodes) - 1, lambda node: node.role is Role.FOREIGN)
     marked = [node for node in nodes if node.size < 120 and _marks_publication(node)][:5]
     moments = [moment for node in marked for moment, _ in _in_line(node, outline, clock)]
+    return _if_one_day(moments)
+
+
+def _sole_date(outline: Outline, lines: Iterable[Node], clock: Clock) -> list[Moment]:
+    """A date on a line of its own, if the page has no other and it is not today's."""
+    dated = (line for line in lines if _YEAR.search(line.own_text) and _is_signature(line, outline))
+    moments = [moment for line in islice(dated, 5) for moment, _ in _in_line(line, outline, clock)]
+    return _if_one_day([moment for moment in moments if moment.utc < clock.now - timedelta(days=2)])
+
+
+def _if_one_day(moments: list[Moment]) -> list[Moment]:
     return moments if all(abs(moment.utc - moments[0].utc) < timedelta(days=1) for moment in moments) else []
 
 

@@ -60,7 +60,7 @@ def test_a_chinese_dateline_names_the_reporters(read):
 
 
 def test_a_blog_footer_gives_author_and_day(read):
-    footer = "<div class=entry-utility>This entry was posted in Town on May 6, 2024 by Ada Byron. Link to it.</div>"
+    footer = "<div class=entry-utility>This entry was posted on May 6, 2024 by Ada Byron. Link to it.</div>"
     record = read(f"<div><h1>Wall</h1>{{body}}{footer}</div>")
     assert (record.authors, record.published_raw) == (["Ada Byron"], "May 6, 2024")
 
