@@ -25,7 +25,7 @@ def read_scan(page: pymupdf.Page) -> str:
     reading = recognise(scan, _guess_language(scan, installed))
     if reading.confidence < _SURE:
         reading = _reconsidered(reading, installed)
-    if reading.confidence < _LEGIBLE:
+    if reading.confidence < _LEGIBLE and not reading.has_clear_labels:
         if reading.word_count < (_MIN_LOST_WORDS if installed.issuperset(USUAL) else 1):
             return ""
         raise _illegible(installed)
@@ -53,7 +53,7 @@ def _reconsidered(reading: Reading, installed: set[str]) -> Reading:
         enough = _LEGIBLE if reading.language in suited and language not in suited else _SURE
         if language in installed and language != tried and reading.confidence < enough:
             reading = max(reading, recognise(scan, language), key=lambda option: option.confidence)
-    if is_missing and reading.confidence < _RIGHT_SCRIPT and reading.word_count:
+    if is_missing and reading.confidence < _RIGHT_SCRIPT and reading.word_count and not reading.has_clear_labels:
         raise _missing(suited[0])
     return reading
 

@@ -96,7 +96,7 @@ def _edges(scan: Image.Image) -> NDArray[np.bool_]:
 
 
 def _upright_strokes(pixels: NDArray[np.int16]) -> NDArray[np.bool_]:
-    return np.abs(pixels[:, 2:] - pixels[:, :-2]) > _EDGE_CONTRAST
+    return np.asarray(np.abs(pixels[:, 2:] - pixels[:, :-2]) > _EDGE_CONTRAST)
 
 
 def _best_angle(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from crawler.channels.pdf.scan import DPI, is_dot
 from crawler.channels.pdf.text import close_cjk_gaps, in_reading_order
 
 TIMEOUT = 120  # seconds for one call
-_NOISE_CONFIDENCE = 35  # a block rated below this is a speck or part of a picture
+_NOISE_CONFIDENCE = 35  # a line rated below this is a speck or part of a picture
 _DOUBTFUL_CONFIDENCE = 50
 _MIN_LINE_LENGTH = 10
 _FIND_COLUMNS, _ONE_BLOCK = "--psm 3", "--psm 6"
@@ -41,6 +41,7 @@ class Reading:
     text: str
     confidence: float  # Tesseract's own, from 0 to 100, averaged over characters
     word_count: int  # of those with two letters or more
+    has_clear_labels: bool  # Latin words read beyond doubt, as on a chart whose marks read as nonsense
     doubtful_lines: list[Text]
 
 
@@ -71,15 +72,19 @@ def recognise(scan: Image.Image, language: str) -> Reading:
     if language.startswith("chi") and _are_cut_lines(blocks):
         blocks = _blocks(scan, language, _ONE_BLOCK)
     words = [word for block in blocks for word in block]
-    texts = [_block_text(block, scan) for block in blocks if _confidence(block) >= _NOISE_CONFIDENCE]
-    lines = [list(line) for _, line in groupby(words, key=lambda word: word[:3])]
-    doubtful = [
-        Text(around(word.box for word in line), _line_text(line, scan))
-        for line in lines
-        if _confidence(line) < _DOUBTFUL_CONFIDENCE and sum(len(word.text) for word in line) >= _MIN_LINE_LENGTH
-    ]
-    word_count = sum(sum(map(str.isalpha, word.text)) > 1 for word in words)
-    return Reading(scan, language, in_reading_order(texts), _confidence(words), word_count, doubtful)
+    kept = ([word for line in _lines(block) if not _is_noise(line) for word in line] for block in blocks)
+    texts = [_block_text(block, scan) for block in kept if block]
+    doubtful = [line for line in _lines(words) if _is_doubtful(line) and _length(line) >= _MIN_LINE_LENGTH]
+    clear = [word for word in words if word.confidence >= 90 and re.fullmatch("[A-Za-z]{4,}", word.text)]
+    return Reading(
+        scan=scan,
+        language=language,
+        text=in_reading_order(texts),
+        confidence=_confidence(words),
+        word_count=sum(sum(map(str.isalpha, word.text)) > 1 for word in words),
+        has_clear_labels=_length(clear) > 0.15 * _length(words),
+        doubtful_lines=[Text(around(word.box for word in line), _line_text(line, scan)) for line in doubtful],
+    )
 
 
 def detect_script(scan: Image.Image) -> Script | None:
@@ -122,13 +127,30 @@ def _word(row: str) -> _Word:
     return _Word(block, paragraph, line, Box(left, top, left + width, top + height), text.strip(), float(confidence))
 
 
+def _lines(words: list[_Word]) -> list[list[_Word]]:
+    return [list(line) for _, line in groupby(words, key=lambda word: (word.block, word.paragraph, word.line))]
+
+
+def _length(words: list[_Word]) -> int:
+    return sum(len(word.text) for word in words)
+
+
 def _confidence(words: list[_Word]) -> float:
-    return sum(word.confidence * len(word.text) for word in words) / max(1, sum(len(word.text) for word in words))
+    return sum(word.confidence * len(word.text) for word in words) / max(1, _length(words))
+
+
+def _is_doubtful(line: list[_Word]) -> bool:
+    return _confidence(line) < _DOUBTFUL_CONFIDENCE
+
+
+def _is_noise(line: list[_Word]) -> bool:
+    is_scrap = _length(line) < _MIN_LINE_LENGTH and not any(word.text.isdigit() for word in line)
+    return _confidence(line) < (_DOUBTFUL_CONFIDENCE if is_scrap else _NOISE_CONFIDENCE)
 
 
 def _block_text(words: list[_Word], scan: Image.Image) -> Text:
     paragraphs = (
-        "\n".join(_line_text(list(line), scan) for _, line in groupby(paragraph, key=lambda word: word.line))
+        "\n".join(_line_text(line, scan) for line in _lines(list(paragraph)))
         for _, paragraph in groupby(words, key=lambda word: word.paragraph)
     )
     return Text(around(word.box for word in words), "\n\n".join(paragraphs))

@@ -11,7 +11,7 @@ from crawler.channels.pdf.geometry import Box
 from crawler.errors import OverLimit
 
 MAX_PAGES = 400
-MAX_WORDS = 4000  # on one page; the model's cost grows with the square of this
+MAX_WORDS = 2500  # on one page; the model's cost grows with the square of this
 
 
 @dataclass(frozen=True, slots=True)
