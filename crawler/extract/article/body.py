@@ -10,11 +10,10 @@ from crawler.extract.article.outline import Node, Outline
 from crawler.extract.article.phrases import ends_sentence, is_byline, lists_facts
 from crawler.extract.content import HEADINGS
 from crawler.extract.page import marks_of
-from crawler.extract.pictures import PICTURE_TAGS
 
 SENTENCE = 80  # the value of one sentence, however short
 _BRIEF = 300  # below this much prose, layout says more than density does
-_LONG = 1000
+_LONG = 1000  # this much prose in one place is an article, whatever the name of its box
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.)\]? ?(?:[\[【].{2,12}[\]】]|(?i:(?:read )?more\W*))?$")
 _CARD = 700  # the largest size of another article's card
 _ODDS = {Role.PLAIN: 1, Role.BODY: 1, Role.MEDIA: 0.4, Role.LABEL: 0.3, Role.AROUND: 0.25, Role.FOREIGN: 0.02}
@@ -131,7 +130,7 @@ def _box_of(headline: Node, outline: Outline) -> Node:
     """The nearest element that holds the headline and something to read or see after it."""
     later = outline.unfurnished(headline.end + 1, len(outline.nodes) - 1)
     header = next((node for node in islice(headline.lineage(), 3) if node.tag == "header"), headline)
-    first = next((n for n in later if (n.value or n.tag in PICTURE_TAGS) and not (n.hidden or header.holds(n))), None)
+    first = next((n for n in later if (n.value or n.is_picture) and not (n.hidden or header.holds(n))), None)
     return next((node for node in headline.lineage() if node.holds(first)), headline.parent or headline)
 
 

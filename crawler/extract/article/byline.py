@@ -13,10 +13,17 @@ from crawler.extract.article.phrases import AUTHOR_FIELD, PUBLISHING
 from crawler.extract.authors import credited_in, split_authors
 from crawler.extract.page import marks_of, words
 
-_AUTHOR_TAGS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl")
+_AUTHOR_TAGS = (
+    "author", "authors", "article:author", "og:article:author", "parsely-author", "sailthru.author",
+    "cxenseparse:author", "dc.creator", "dcterms.creator", "dc.author", "byl",
+)  # fmt: skip
 _AUTHOR_MARK = re.compile(r"author(?!it|iz)|autor(?!e[fs])|auteur|by-?line|writer|creator|contributor|reporter|analyst")
+_NAME_MARK = re.compile(r"author\S*name|(?:^|\s)author(?:$|\s)")
 _NOT_THE_NAME = re.compile(r"date|time|job|role|position|desc|bio|follow|social|mail|twitter|label|prefix|location")
-_AUTHOR_PAGE = re.compile(r"/(?:authors?|autor(?:en|es)?|auteurs?|journalists?|contributors?|byline)/[^/]")
+_AUTHOR_PAGE = re.compile(
+    r"/(?:authors?|autor(?:en|es|e|in)?|auteurs?|journalists?|contributors?|writers?|columnists?|reporters?|byline|by)"
+    r"/[^/]|[?&]author="
+)
 _NOT_NAMES = words(
     "by von par por author autor authors posted published updated follow folgen share email e-mail twitter more "
     "veröffentlicht quelle source home startseite about über unknown null undefined none n/a 作者 未知 佚名"
@@ -121,11 +128,14 @@ def _in_line(line: Node, outline: Outline) -> Iterator[list[str]]:
 
 
 def _elsewhere(outline: Outline) -> Iterator[list[str]]:
-    """Anywhere on the page, a link to an author or a line that opens with "Author:" counts if it is the only one."""
+    """Anywhere on the page, a line that opens with "Author:", or a name marked as one, counts if it is the only one."""
     nodes = list(outline.without(0, len(outline.nodes) - 1, lambda node: node.role is Role.FOREIGN))
     linked = {outline.text_of(node) for node in nodes if node.size and _links_to_author(node)}
     signed = {node.own_text for node in nodes if 0 < node.own_size < 200 and _SIGNATURE.match(node.own_text)}
-    yield from ([*texts] for texts in (signed, linked) if len(texts) == 1)
+    named = {
+        outline.text_of(node) for node in nodes if 0 < node.size < 60 and _NAME_MARK.search(marks_of(node.element))
+    }
+    yield from ([*texts] for texts in (signed, linked, named) if len(texts) == 1)
 
 
 def _has_portrait(line: Node, text: str, outline: Outline) -> bool:

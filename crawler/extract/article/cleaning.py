@@ -10,7 +10,6 @@ from crawler.extract.article.outline import Node, Outline
 from crawler.extract.article.phrases import ends_sentence, invites, is_byline, is_control, points_elsewhere
 from crawler.extract.content import BLOCKS, HEADINGS, is_data_table
 from crawler.extract.page import marks_of
-from crawler.extract.pictures import PICTURE_TAGS
 
 _COLLAPSED = re.compile(r"collaps|expand|accordion|tab|panel|page|full|rest|remain|answer|content|text|body")
 
@@ -39,7 +38,7 @@ class Cleaner:
     def _is_furniture(self, node: Node) -> bool:
         if node.holds(self.headline):
             return node is self.headline
-        if node.tag in PICTURE_TAGS:
+        if node.is_picture:
             return not is_content_picture(node, self.outline)
         if node.role > Role.BODY:
             return not self._is_in_sentence(node) and not self._is_misnamed(node)
@@ -98,7 +97,7 @@ class Cleaner:
         """A link that stands between the paragraphs, and not in one."""
         holder = link.block
         stands_alone = holder.own_links == holder.own_size < holder.size
-        is_card = any(inner.tag in PICTURE_TAGS for inner in self.outline.within(link))
+        is_card = any(inner.is_picture for inner in self.outline.within(link))
         return (stands_alone or is_card) and link.tag == "a" and not any(pictures_in(link, self.outline))
 
     def _is_links(self, node: Node) -> bool:
@@ -140,7 +139,7 @@ class Cleaner:
         kept = list(takewhile(lambda node: not (node.own_size and points_elsewhere(node.own_text)), after))
         self.omitted.update({node: [] for node in after[len(kept) :]})
         shown = self.outline.without(last + 1, self.body.end, self.omitted.__contains__)
-        ending = [node for node in shown if node.own_size or node.tag in PICTURE_TAGS] if self.body.prose else []
+        ending = [node for node in shown if node.own_size or node.is_picture] if self.body.prose else []
         self.omitted.update({node: [] for node in takewhile(lambda node: node.tag in HEADINGS, reversed(ending))})
 
     def _drop_repeats(self) -> None:

@@ -8,7 +8,7 @@ from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
 from crawler.extract.documents import DOCUMENT_TAGS, document_of
 from crawler.extract.page import marks_of
-from crawler.extract.pictures import PICTURE_TAGS, opens_picture, stated_size
+from crawler.extract.pictures import opens_picture, stated_size
 from crawler.urls import resolve
 
 _SITE_GRAPHIC = re.compile(r"/themes?/|gravatar\.com|/avatars?/|/emoji/|/icons?/", re.I)
@@ -20,7 +20,7 @@ _LEAST_BESIDE = 150  # pixels of width, for a picture that is not among the para
 
 def pictures_in(box: Node, outline: Outline) -> Iterator[Node]:
     nodes = outline.without(box.start, box.end, lambda node: node.role > Role.MEDIA)
-    return (node for node in nodes if node.tag in PICTURE_TAGS and is_content_picture(node, outline))
+    return (node for node in nodes if node.is_picture and is_content_picture(node, outline))
 
 
 def documents_in(box: Node, outline: Outline) -> Iterator[Node]:

@@ -61,6 +61,8 @@ _BODY = re.compile(
 _NOT_A_PART = re.compile(
     r"(?:^|-)(?:has|no|non|not|with|without|is)-|^(?:tag|category|topic|format|type)-|(?:slide|item)-(?:next|prev)|[:\[]"
 )
+# Build tools make names such as kAdXyz and Card_root__x1Ad9, in which a word is an accident.
+_HASH = re.compile(r"^(?:sc-)?(?=[a-z]+[A-Z][a-z]*[A-Z])[A-Za-z]{5,7}$|__(?=.*[A-Z\d])[\w-]{5}$|^(?:css|sc|jsx)-.*")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NAMING = words("class id itemprop data-testid data-component")
 
@@ -85,10 +87,10 @@ def _role_of_names(names: str) -> Role:
 
 @lru_cache(maxsize=8192)
 def _role_of_name(name: str) -> Role:
-    name = _HUMP.sub("-", name.partition("--")[0]).lower().replace("_", "-")
+    name = _HUMP.sub("-", _HASH.sub("", name).partition("--")[0]).lower().replace("_", "-")
     if _NOT_A_PART.search(name):
         return Role.PLAIN
-    parts = re.findall("[a-z]+", name)
+    parts = [part.rstrip("0123456789") for part in name.split("-")]
     for role, stems in _STEMS.items():
         if stems.search(name) or not (_WORDS[role].isdisjoint(parts) or (role < Role.FOREIGN and parts[-1] == "body")):
             return role

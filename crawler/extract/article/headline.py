@@ -45,7 +45,8 @@ class _Finder:
         score, _, node = max(scored, default=(0, 0, None))
         if node is not None and score >= 1:
             shown = self._wording(node)
-            return Headline(self._stated_instead(shown) or shown, node)
+            is_trimmed = key_of(shown) != key_of(self.outline.text_of(node))  # to a title that the page declares
+            return Headline(shown if is_trimmed else self._stated_instead(shown) or shown, node)
         return Headline(_longest_part(self.titles[0]) if self.titles else None, None)
 
     def _stated_instead(self, shown: str) -> str | None:
@@ -62,7 +63,7 @@ class _Finder:
             )
             numbers_agree = set(re.findall(r"\d+", shown)) <= set(re.findall(r"\d+", stated))
             if not is_same and numbers_agree and _likeness(set(tokens_of(stated)), set(tokens_of(shown))) > 0.2:
-                return stated
+                return max((title for title in self.declared if key_of(title) == key), key=len)  # with its punctuation
         return None
 
     def _without_site(self, title: str) -> str:
@@ -119,10 +120,13 @@ class _Finder:
         text = squeeze(self.outline.text_of(node)).removesuffix("¶").strip()
         if not node.children:
             return text
-        if same := [title for title in self.titles if key_of(title) == key_of(text)]:
-            return text if text in same or "".join(text.split()) not in ("".join(t.split()) for t in same) else same[0]
         parts = [squeeze(self.outline.text_of(inner)) for inner in self.outline.within(node)[1:] if inner.size]
         parts.append(squeeze("".join(node.element.xpath("text()"))))
+        whole = {key_of(title) for title in self.titles}
+        if main := [part for part in parts if key_of(part) in whole - {key_of(text)} and 2 * len(part) > len(text)]:
+            return max(main, key=len)
+        if key_of(text) in whole:  # markup may have put spaces into it
+            return next((title for title in self.titles if title.replace(" ", "") == text.replace(" ", "")), text)
         if declared := [part for part in parts if key_of(part) in self.claims]:
             return max(declared, key=len)
         for badge in self.outline.within(node)[1:]:

@@ -8,6 +8,7 @@ from lxml import etree
 from crawler.extract.article.furniture import Role, role_of
 from crawler.extract.content import BLOCKS, HEADINGS, UNREAD
 from crawler.extract.page import CLICKABLE, HIDDEN, Element, Page, squeeze
+from crawler.extract.pictures import PICTURE_TAGS
 from crawler.urls import resolve, site_of
 
 _CLOSED = UNREAD | {"iframe", "object"}
@@ -42,6 +43,11 @@ class Node:
     @property
     def own_text(self) -> str:
         return squeeze("".join(self.parts))
+
+    @property
+    def is_picture(self) -> bool:
+        """A `picture` counts only while it has no `img` to stand for it."""
+        return self.tag in PICTURE_TAGS and (self.tag != "picture" or self.element.find(".//img") is None)
 
     def holds(self, other: "Node | None") -> bool:
         return other is not None and self.start <= other.start <= self.end

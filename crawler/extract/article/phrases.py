@@ -31,7 +31,9 @@ _INVITATION = re.compile(
 )
 _SIGN_OFF = re.compile(r"©\s?\w|(?i:copyright)\s?[©ⓒ\d]|\W*(?:责任编辑|责编|编辑|責任編輯|校对|审核)\s*[:：/]")
 PUBLISHING = re.compile(
-    r"\b(?:published|posted|veröffentlicht|erstellt|geschrieben|publié|publicado|pubblicato)\b", re.I
+    r"\b(?:published|posted|submitted|veröffentlicht|publiziert|erstellt|eingestellt|verfasst|geschrieben|publié"
+    r"|publicado|pubblicato|gepubliceerd|publicerad|opublikowano)\b",
+    re.I,
 )
 AUTHOR_FIELD = re.compile(r"(?:(?:written |posted )?by|authors?|von|autor(?:in|en)?|auteur|作者|记者)[:：]?", re.I)
 _DATE_FIELD = re.compile(r"(?:published|posted|issued|veröffentlicht|发[布文](?:日期|时间))(?: on| am)?[:：]?", re.I)
@@ -70,7 +72,8 @@ def is_byline(text: str) -> bool:
     if len(text) > 160 or (ends_sentence(text) and not (starts_with_label(text) and len(text.split()) < 6)):
         return False
     if starts_with_label(text):
-        return not credited_in(text)[:1].islower() or len(text.split()) < 5
+        names = credited_in(text)
+        return not names[:1].islower() or " " not in _FIELD.split(names)[0].strip() or bool(find_times(text))
     if not (times := find_times(text)):
         return False
     rest = text

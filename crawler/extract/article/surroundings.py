@@ -8,7 +8,6 @@ from crawler.extract.article.outline import Node, Outline
 from crawler.extract.article.phrases import ATTACHMENTS, invites, is_byline, points_elsewhere
 from crawler.extract.content import HEADINGS
 from crawler.extract.page import marks_of
-from crawler.extract.pictures import PICTURE_TAGS
 
 _SUMMARY = 70  # the least size of a summary between the headline and the body
 _NEAR = 200  # how much other text may lie between the article and a picture or document of its own
@@ -54,7 +53,7 @@ class Surroundings:
         return self.outline.without(start, end, lambda node: node.role > Role.MEDIA, tops=furniture)
 
     def _is_picture(self, node: Node) -> bool:
-        return node.tag in PICTURE_TAGS and is_picture_beside(node, self.outline)
+        return node.is_picture and is_picture_beside(node, self.outline)
 
     def _above_headline(self, headline: Node) -> list[Node]:
         """The lead picture, where it comes first: no other text may separate it from the headline."""

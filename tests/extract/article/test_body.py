@@ -21,6 +21,7 @@ LAYOUTS = {
     "in a form": "<form><h1>Wall</h1>{body}</form>",
     "misnamed wrapper": "<div><h1>Wall</h1></div><div class=sidebar-layout><div class=share-area>{body}</div></div>",
     "editor's class": "<h1>Wall</h1><div class='TRS_Editor tag-social has-comments'>{0}{1}{2}{3}{4}{5}</div>",
+    "hashed names": "<h1>Wall</h1><div>{0}{1}{2}{3}<div class=kAdXyz>{4}</div><div class=css-1ad3x>{5}</div></div>",
     "comments": "<article><h1>Wall</h1>{body}<div id=comments>" + CHATTER * 4 + "</div></article>",
     "cards": "<main><h1>Wall</h1>{body}<div>" + CARDS + "</div></main>",
     "pointers": "<h1>Wall</h1><div>{0}<p>Read more: <a href=/news/2>Pier</a></p>{1}{2}"
@@ -74,6 +75,16 @@ def test_marked_words_keep_their_place_in_a_sentence(read):
         "<h1>Wall</h1><div>{0}<p>It opens on <time>6 May</time>, said <span class=author>Ada</span>.</p></div>"
     )
     assert record.text.endswith("It opens on 6 May, said Ada.")
+
+
+def test_a_heading_that_starts_like_a_byline_is_kept(read):
+    assert read("<div><h1>Wall</h1><h2>By the numbers</h2>{0}{1}</div>").text.startswith("By the numbers")
+
+
+def test_a_named_body_is_not_joined_to_the_summaries_beside_it(read, paragraphs):
+    others = "<li><p>Elsewhere in the county, a good many other things have happened over the last few weeks.</p>" * 4
+    record = read(f"<div><h1>Wall</h1><div class=article-body>{{0}}{{1}}</div><ul>{others}</ul></div>")
+    assert record.text.split("\n\n") == paragraphs[:2]
 
 
 def test_a_shell_has_no_text():

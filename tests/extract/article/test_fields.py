@@ -20,6 +20,10 @@ def json_ld(**fields):
             "<h1><a href=/>The Bugle</a></h1><h2>Wall to be rebuilt</h2>",
         ),
         ("<title>Wall to be rebuilt</title>", "<h1><span>Harbour</span> <span>Wall to be rebuilt</span></h1>"),
+        (
+            "<title>Wall to be rebuilt</title>" + json_ld(headline="Harbour – Wall to be rebuilt"),
+            "<h1><span>Harbour</span> – <span>Wall to be rebuilt</span></h1>",
+        ),
         ("<title>The Bugle</title>", "<div class=title>Wall to be rebuilt</div>"),
         ("", "<h1>Wall to be rebuilt<span class=editsection>[<a href=/e>edit</a>]</span></h1>"),
         (json_ld(headline="Wall to be rebuilt"), "<h1>Old wall to be rebuilt at last</h1>"),
@@ -59,6 +63,11 @@ def test_a_chinese_dateline_names_the_reporters(read):
     assert record.authors == ["王明", "李华"]
 
 
+def test_a_box_far_from_the_article_may_name_its_author(read):
+    box = "<aside><h4 class=author-name>Ada Byron</h4><p>Ada writes about the coast.</p></aside>"
+    assert read(f"<main><h1>Wall</h1>{{body}}</main>{box}").authors == ["Ada Byron"]
+
+
 def test_a_blog_footer_gives_author_and_day(read):
     footer = "<div class=entry-utility>This entry was posted on May 6, 2024 by Ada Byron. Link to it.</div>"
     record = read(f"<div><h1>Wall</h1>{{body}}{footer}</div>")
@@ -75,7 +84,8 @@ def test_a_blog_footer_gives_author_and_day(read):
         ("", "<div class=sidebar-left><time datetime=2024-05-06T09:15Z></time></div>"),
         (
             '<script type="application/ld+json">{oops}</script><script type="application/ld+json">//<![CDATA[\n'
-            '{"@graph": [{"@type": "Article", "name": "a\tb", "datePublished": "2024-05-06T09:15:00Z"}]};//]]></script>',
+            '{"@graph": [{"@type": "Article", "name": "a\tb", '
+            '"datePublished": "2024-05-06T09:15:00Z"}]};//]]></script>',
             "",
         ),
     ],
@@ -93,6 +103,12 @@ def test_an_undated_page_stays_undated(read):
         "</div><script>var expires = '2030-01-01'</script>"
     )
     assert record.published_at is None
+
+
+def test_a_pages_only_date_counts_unless_it_is_in_the_masthead(read):
+    article = "<main><h1>Wall</h1>{body}</main>"
+    assert read(f"{article}<div>Stand: 06.05.2024</div>").published_raw == "06.05.2024"
+    assert read(f"<div class=page-head>6 May 2024</div>{article}").published_at is None
 
 
 def test_a_relative_time_counts_from_the_capture(read):

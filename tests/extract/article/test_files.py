@@ -8,7 +8,7 @@ def names(assets):
 def test_own_pictures_in_order_and_no_others(read):
     record = read(
         "<main><article><figure><img src=/1.jpg></figure><h1>Wall</h1>"
-        "<p class=byline><img src=/ada.jpg> By Ada Byron</p><img src=/2.jpg><img src=/badge.png>"
+        "<p class=byline><img src=/ada.jpg> By Ada Byron</p><img src=/2.jpg><picture><img src=/badge.png></picture>"
         "<div>{0}<img src=/3-logo-study.png width=900 height=50>{1}"
         "<a href=https://ads.example.com/><img src=/ad.jpg></a>"
         "{2}<div class=wp-caption><img src=/4.jpg><p class=wp-caption-text>The wall.</p></div>"
