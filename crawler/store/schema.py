@@ -1,12 +1,14 @@
 """The tables. A change here needs a migration in `migrations/versions`, and its name in REVISION."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     DateTime,
     Dialect,
     Index,
@@ -16,6 +18,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    true,
 )
 
 REVISION = "0001"
@@ -32,6 +35,11 @@ class UtcTime(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+def _only(condition: ColumnElement[bool]) -> dict[str, Any]:
+    """Makes an index partial."""
+    return {"sqlite_where": condition, "postgresql_where": condition}
 
 
 Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -125,7 +133,6 @@ records = Table(
     Column("duplicate_of", Text, index=True),
     Column("first_run", Integer, nullable=False),
     Column("changed_run", Integer, nullable=False, index=True),
-    Column("signature", LargeBinary),
     Column("body", Text, nullable=False),  # JSON, without what `files` and `origins` hold
 )
 
@@ -179,10 +186,12 @@ files = Table(
     Column("height", Integer),
     Column("hashes", JSON),  # a picture's perceptual hashes
     Column("needs_ocr", Boolean, nullable=False),
+    Column("problem", Text),  # why a PDF could not be read in full
     Column("run_id", Integer, nullable=False),
     Column("content", JSON),  # a PDF's status, pages, text, page_starts, tables and images
 )
-Index("ix_files_ocr", files.c.sha256, sqlite_where=files.c.needs_ocr == True, postgresql_where=files.c.needs_ocr)  # noqa: E712
+Index("ix_files_ocr", files.c.sha256, **_only(files.c.needs_ocr == true()))
+Index("ix_files_unread", files.c.run_id, **_only(files.c.problem.is_not(None)))
 
 # What each file address gave, so that it is not fetched twice.
 downloads = Table(
@@ -199,12 +208,7 @@ downloads = Table(
     Column("found_on", Text, nullable=False),
     Column("run_id", Integer, nullable=False),
 )
-Index(
-    "ix_downloads_unstored",
-    downloads.c.run_id,
-    sqlite_where=downloads.c.sha256.is_(None),
-    postgresql_where=downloads.c.sha256.is_(None),
-)
+Index("ix_downloads_unstored", downloads.c.run_id, **_only(downloads.c.sha256.is_(None)))
 
 memory = Table(
     "memory",
@@ -214,10 +218,50 @@ memory = Table(
     Column("value", JSON),
 )
 
-# A person's word on near-duplicates. Members (record ids or file hashes) with one label belong together.
+# A person's word on a pair of near-duplicates: record ids, paths of stored files, or paths in a folder.
 rulings = Table(
     "rulings",
     metadata,
-    Column("member", Text, primary_key=True),
-    Column("label", Text, nullable=False),
+    Column("first", Text, primary_key=True),
+    Column("second", Text, primary_key=True, index=True),
+    Column("together", Boolean, nullable=False),
+)
+
+# Each distinct favicon. The original and its 64 by 64 copy have rows in `files`.
+icons = Table(
+    "icons",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("md5", Text, nullable=False),
+    Column("mmh3", Integer, nullable=False),
+    Column("phash", Text, nullable=False),
+    Column("png_path", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# The last check of each site's favicon.
+icon_sites = Table(
+    "icon_sites",
+    metadata,
+    Column("site", Text, primary_key=True),
+    Column("host", Text, nullable=False, index=True),
+    Column("status", Text, nullable=False),  # icon, none or error
+    Column("error", Text),
+    Column("sha256", Text, index=True),  # an error leaves the icon that was last seen
+    Column("icon_url", Text),
+    Column("source", Text),
+    Column("change", Text),  # what this check found: new, changed or removed
+    Column("checked_at", UtcTime, nullable=False),
+    Column("run_id", Integer, nullable=False),
+)
+
+icon_changes = Table(
+    "icon_changes",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("site", Text, nullable=False, index=True),
+    Column("change", Text, nullable=False),
+    Column("sha256", Text),
+    Column("icon_url", Text),
+    Column("seen_at", UtcTime, nullable=False),
 )
