@@ -5,7 +5,7 @@ from functools import cached_property
 
 from crawler.extract.page import Page
 from crawler.model import Capture, Image
-from crawler.urls import resolve
+from crawler.urls import origin_of, resolve
 
 _COPY = re.compile(r"(?<=/content/images/)(?:size/(?:[wh]\d+)+/)?(?:format/\w+/)?")
 _OPTIMISED = re.compile(r"(?<!_o)(?=\.(?:jpe?g|png|webp)$)", re.IGNORECASE)
@@ -25,9 +25,8 @@ class GhostPage(Page):
     def home(self) -> str:
         feeds = self.tree.xpath("//link[@type='application/rss+xml']/@href")
         homes = [(resolve(self.url, feed) or "").removesuffix("rss/") for feed in feeds]
-        return min((home for home in homes if home and self.url.startswith(home)), key=len, default="") or str(
-            resolve(self.url, "/")
-        )
+        above = [home for home in homes if home and self.url.startswith(home)]
+        return min(above, key=len, default=f"{origin_of(self.url)}/")
 
     @property
     def api(self) -> str:
@@ -57,6 +56,10 @@ class GhostPage(Page):
     @property
     def is_locked(self) -> bool:
         return bool(self.tree.find_class("gh-post-upgrade-cta"))
+
+    @property
+    def tags(self) -> list[str]:
+        return list(map(str, self.tree.xpath("//meta[@property='article:tag']/@content")))
 
     def links(self) -> list[str]:
         """Those in the main column, which leaves out a sidebar's recent posts."""

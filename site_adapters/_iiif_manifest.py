@@ -3,7 +3,6 @@
 import re
 from html import escape
 
-from crawler.extract.content import read_html
 from crawler.extract.times import parse_exact
 from crawler.model import Attachment, Image, Json, Record
 from crawler.urls import resolve, url_key
@@ -16,8 +15,8 @@ _MAKERS = re.compile(r"(creator|author|artist|maker|photographer)(s|\(s\))?", re
 def read_manifest(manifest: Json, url: str, services: dict[str, Json]) -> Record:
     pages = [page for page in listed(manifest.get("homepage") or manifest.get("related")) if _is_web_page(page)]
     summary = texts(manifest.get("summary") or manifest.get("description"))
-    content = read_html("".join(text if text.startswith("<") else f"<p>{escape(text)}</p>" for text in summary), url)
-    record = record_of((pages and resolve(url, address(pages[0]))) or url, label(manifest.get("label")), content)
+    html = "".join(text if text.startswith("<") else f"<p>{escape(text)}</p>" for text in summary)
+    record = record_of((pages and resolve(url, address(pages[0]))) or url, label(manifest.get("label")), html)
     record.key = url_key(url)
     metadata: dict[str, list[str]] = {}
     for pair in objects(manifest, "metadata"):

@@ -77,7 +77,7 @@ class Picture:
             return [address(self.resource)]
         info = self.service | info
         is_limited = any(name in part for part in (info, *objects(info, "profile")) for name in _LIMITS)
-        sizes = ["max"] if self.version == 3 or is_limited else ["full"]
+        sizes = ["max"] if is_limited or self.version == 3 or "image/3" in str(info.get("@context")) else ["full"]
         if self.is_static and (made := objects(info, "sizes")):
             largest = max(made, key=lambda size: size["width"])
             sizes.append(f"{largest['width']},{largest['height'] if self.version == 3 else ''}")

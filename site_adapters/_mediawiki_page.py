@@ -6,16 +6,15 @@ from urllib.parse import unquote
 
 import orjson
 
-from crawler.extract.content import Content, render
 from crawler.extract.page import parse_html
 from crawler.model import Attachment, Capture, Image, Json, Record
 from crawler.urls import resolve
 from site_adapters._platform import with_query
-from site_adapters._records import use_originals
+from site_adapters._records import record_of, use_originals
 
-CATEGORY = 14
-_SPECIAL = -1
+CATEGORY, _FILE, _SPECIAL = 14, 6, -1  # namespaces
 _INDEXES = ("Allpages", "Recentchanges", "Newpages")
+_RED_LINK = re.compile(r'<a [^<>]*class="new"[^<>]*>')  # to a page or file that is not there
 _FURNITURE = ("mw-editsection", "toc", "navbox", "noprint", "metadata", "mw-cite-backlink", "magnify", "mw-empty-elt")
 
 
@@ -30,7 +29,6 @@ class WikiPage:
 def wiki_page(capture: Capture) -> WikiPage | None:
     """None for what is not a wiki's page, and for special pages other than its indexes."""
     link = str(parse_html(capture.html).xpath("string(//link[@rel='EditURI']/@href)")).partition("?")[0]
-    # The link may name no scheme. After a redirect, the title is that of the target.
     api, title = resolve(capture.url, link), _setting(capture, "wgPageName")
     namespace, is_index = (
         _setting(capture, "wgNamespaceNumber"),
@@ -46,11 +44,14 @@ def _setting(capture: Capture, name: str) -> Json:
     return found and (found[1] == "!0" or orjson.loads(found[1]))
 
 
-def read_body(html: str, url: str) -> Content:
-    body = parse_html(f"<body>{html}")
-    for link in body.xpath("//a[contains(concat(' ', @class, ' '), ' new ')]"):  # to a page or file that is not there
-        link.attrib.pop("href", None)
-    return render([body], url, {part: [] for name in _FURNITURE for part in body.find_class(name)})
+def read_body(url: str, title: str, html: str) -> Record:
+    return record_of(url, title, _RED_LINK.sub("<a>", html), _FURNITURE)
+
+
+def file_titles(parsed: Json) -> list[str]:
+    """The files that a page shows, and those that it only links to."""
+    linked = [link["title"] for link in parsed["links"] if link["ns"] == _FILE]
+    return [f"File:{name}" for name in parsed["images"]] + linked
 
 
 def use_uploads(record: Record, files: list[Json]) -> None:

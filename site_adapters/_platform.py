@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from crawler.adapters.base import Adapter
-from crawler.errors import FetchError
+from crawler.errors import Blocked, Disallowed, FetchError, Gone
 from crawler.extract.sitemaps import Location, read_sitemap
 from crawler.extract.times import parse_exact
 from crawler.fetch.fetcher import Visit
@@ -14,6 +14,8 @@ from crawler.fetch.headers import shown
 from crawler.model import Capture, Exchange, Harvest, Json, Request, Task
 from crawler.urls import url_key
 from site_adapters._records import extract_page
+
+CLOSED = (Blocked, Disallowed, Gone)  # answers that asking again will not change
 
 
 class Platform(Adapter):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from crawler.extract.article import read_article
-from crawler.extract.content import Content, read_html
+from crawler.extract.content import read_html, render
 from crawler.extract.language import guess_language
 from crawler.extract.markdown import destination
-from crawler.extract.page import Page, squeeze
+from crawler.extract.page import Page, parse_html, squeeze
 from crawler.extract.survey import Kind, survey
 from crawler.model import Capture, Image, Record
 
@@ -16,7 +16,10 @@ def plain(html: str | None) -> str:
     return squeeze(read_html(html, "").text) if html else ""
 
 
-def record_of(url: str, title: str | None, content: Content) -> Record:
+def record_of(url: str, title: str | None, html: str, furniture: Sequence[str] = ()) -> Record:
+    """`furniture` names the classes of the parts that are not content."""
+    body = parse_html(f"<body>{html}")
+    content = render([body], url, {part: [] for name in furniture for part in body.find_class(name)})
     return Record(
         url=url,
         title=title or None,
@@ -26,6 +29,10 @@ def record_of(url: str, title: str | None, content: Content) -> Record:
         images=content.images,
         attachments=content.attachments,
     )
+
+
+def is_empty(record: Record) -> bool:
+    return not (record.text or record.images or record.attachments)
 
 
 def extract_page(capture: Capture, zone: str | None = None) -> tuple[Record, Kind]:

@@ -2,30 +2,32 @@
 
 import re
 import sys
-from contextlib import suppress
 from datetime import timedelta
 
-from crawler.errors import AdapterError, Blocked, Disallowed, FetchError, Gone
+from crawler.errors import AdapterError, FetchError
 from crawler.model import Capture, Harvest, Json, Task
 from crawler.urls import url_key
-from site_adapters._platform import Platform, attach, attached, next_page
+from site_adapters._platform import CLOSED, Platform, attach, attached, next_page
 from site_adapters._wordpress_site import Subject, api_root, home_of, subject_of
 
 _PAGE_SIZE = 100  # the API refuses more
+_UNKNOWN_SIZE = sys.maxsize
 _LISTED = "id,link,date_gmt,modified_gmt"
-_CLOSED = (Blocked, Disallowed, Gone)
 _USUAL_TYPES = {"post": "posts", "page": "pages"}
 _NOT_CONTENT = re.compile(r"attachment|nav_menu_item|wp_.*|category|post_tag|post_format|author")
 _SITEMAP = re.compile(r"/(?:wp-sitemap-posts-([\w-]+)-\d+|([\w-]+)-sitemap\d*)\.xml$")  # core's, or an SEO plugin's
 
 
 class WordPressLists(Platform):
+    async def check_open(self, api: str) -> None:
+        await self.ask(f"{api}wp/v2/posts", per_page=1, _fields="id")
+
     async def fetch_start(self, task: Task) -> Capture:
         page = await self.get(task.url)
         api, subject = api_root(page), subject_of(page)
         if not subject:
             raise AdapterError(f"{task.url} is no WordPress home page, archive or post; try: crawl url {task.url}")
-        await self.ask(f"{api}wp/v2/posts", per_page=1, _fields="id")  # a closed API ends the run here
+        await self.check_open(api)
         if not subject.base:
             types = await self._post_types(api)
             sizes = await self._sizes(api, [route for name, route in types.items() if subject.post_type in ("", name)])
@@ -83,7 +85,7 @@ class WordPressLists(Platform):
         """The route of each kind of content, or of each that the taxonomy sorts."""
         try:
             types = (await self.ask(f"{api}wp/v2/types")).data
-        except _CLOSED:
+        except CLOSED:
             return {name: f"wp/v2/{base}" for name, base in _USUAL_TYPES.items() if name == "post" or not taxonomy}
         return {
             name: f"{kind.get('rest_namespace') or 'wp/v2'}/{kind['rest_base']}"
@@ -95,17 +97,23 @@ class WordPressLists(Platform):
         """How many entries each route has. Plugins register types that are closed, or that have no pages."""
         sizes = {}
         for route in routes:
-            with suppress(*_CLOSED):
+            try:
                 sample = await self.ask(_url(api, route), per_page=1, _fields="id,link")
-                if all("link" in post for post in sample.data):
-                    sizes[route] = len(sample.data) and int(sample.headers.get("x-wp-total", sys.maxsize))
+            except FetchError as error:
+                if not isinstance(error, CLOSED):  # its own list will report the fault, and the others can go on
+                    sizes[route] = _UNKNOWN_SIZE
+                continue
+            if all("link" in post for post in sample.data):
+                sizes[route] = len(sample.data) and int(sample.headers.get("x-wp-total", _UNKNOWN_SIZE))
         return sizes
 
     async def _other_sitemaps(self, api: str, subject: Subject, listed: set[str]) -> list[str]:
         """Sitemaps of the post types that the API leaves out."""
         try:
             urls = await self.sitemaps(f"{home_of(api)}wp-sitemap.xml")
-        except _CLOSED:
+        except FetchError as error:
+            if not isinstance(error, CLOSED):
+                self.context.note(f"Post types that the API leaves out could not be looked for: {error}")
             return []
         types = {url: found[1] or found[2] for url in urls if (found := _SITEMAP.search(url))}
         wanted = {name for name in types.values() if subject.post_type in ("", name)} - listed

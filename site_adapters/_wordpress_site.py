@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
-from crawler.extract.page import parse_html
-from crawler.model import Capture
+from crawler.extract.page import Element, parse_html
+from crawler.model import Capture, Image
 from crawler.urls import resolve, url_key
 
 _API_IN_HEADER = re.compile(r"""<([^<>]+)>;\s*rel=["']https://api\.w\.org/""")
@@ -39,7 +39,7 @@ def home_of(api: str) -> str:
 def subject_of(capture: Capture) -> Subject | None:
     """None for a page that the API has no counterpart of, such as a search or a month's archive."""
     tree = parse_html(capture.html)
-    classes = tree.xpath("string(//body/@class)").split()
+    classes = _body_classes(tree)
     if "home" in classes or _is_site_address(capture):
         return Subject()
     if "blog" in classes:
@@ -51,6 +51,24 @@ def subject_of(capture: Capture) -> Subject | None:
     # Before version 5.5 only the classes tell. A slug may be a number too, but the id comes after it.
     routes += [(_BASES[found[1]], found[2]) for name in reversed(classes) if (found := _CLASS.fullmatch(name))]
     return Subject(base=routes[0][0], id=int(routes[0][1])) if routes else None
+
+
+def is_post_or_archive(capture: Capture) -> bool:
+    """The sitemaps of plugins also name ordinary posts, which the API gives, and the lists of taxonomies."""
+    return not {"single-post", "archive"}.isdisjoint(_body_classes(parse_html(capture.html)))
+
+
+def featured_picture(capture: Capture) -> Image | None:
+    """As a post's page shows it."""
+    tree = parse_html(capture.html)
+    links = tree.xpath("//meta[@property='og:image']/@content") or tree.xpath(
+        "//img[contains(@class, 'wp-post-image')]/@src"
+    )
+    return Image(source_url=url) if links and (url := resolve(capture.url, links[0])) else None
+
+
+def _body_classes(tree: Element) -> list[str]:
+    return str(tree.xpath("string(//body/@class)")).split()
 
 
 def _is_site_address(capture: Capture) -> bool:

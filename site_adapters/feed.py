@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from crawler.errors import AdapterError, FetchError
-from crawler.extract.content import read_html
 from crawler.extract.feeds import FeedEntry, read_feed
 from crawler.extract.page import Page
 from crawler.extract.pictures import PICTURE_FILE
@@ -12,7 +11,7 @@ from crawler.extract.survey import survey
 from crawler.model import Attachment, Capture, Harvest, Image, Record, Request, Task
 from crawler.store.values import digest
 from site_adapters._platform import Platform
-from site_adapters._records import extract_page, record_of
+from site_adapters._records import extract_page, is_empty, record_of
 
 _CUT_OFF = re.compile(
     r"(?:…|\.\.\.)\W{0,3}$|\[(?:…|\.\.\.)\]|(?:read|continue|keep) (?:more|reading|on\b|the (?:full|rest))"
@@ -75,21 +74,15 @@ class Feed(Platform):
                 record.attachments.append(Attachment(source_url=task.url, download=download))
             return Harvest([record])
         article, kind = extract_page(capture, self.context.settings.zone)
-        has_files = article.images or article.attachments
-        if (
-            kind in ("list", "shell")
-            or (len(article.text) < len(record.text) / 2 and not has_files)
-            or not capture.html
-        ):
+        is_less = len(article.text) < len(record.text) / 2 and not (article.images or article.attachments)
+        if is_empty(article) or is_less or kind in ("list", "shell"):
             record.complete = False
             return Harvest([record])
         return Harvest([_completed(record, article)])
 
 
 def _record(entry: FeedEntry, feed_url: str) -> Record:
-    record = record_of(
-        entry.url or feed_url, entry.title, read_html(entry.content_html or entry.summary, entry.url or feed_url)
-    )
+    record = record_of(entry.url or feed_url, entry.title, entry.content_html or entry.summary)
     record.authors = entry.authors
     record.set_published(entry.published)
     for file in entry.enclosures:

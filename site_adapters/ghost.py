@@ -3,18 +3,15 @@
 import re
 from contextlib import suppress
 
-from crawler.errors import Blocked, Disallowed, Gone
-from crawler.extract.content import render
-from crawler.extract.page import parse_html
 from crawler.extract.times import parse_exact
-from crawler.model import Capture, Harvest, Image, Json, Task
+from crawler.model import Capture, Harvest, Image, Json, Record, Task
 from crawler.urls import resolve
 from site_adapters._ghost_site import GhostPage, uploads_for
-from site_adapters._platform import Platform, attach, attached, next_page, sitemap_pages
+from site_adapters._platform import CLOSED, Platform, attach, attached, next_page, sitemap_pages
 from site_adapters._records import extract_page, plain, record_of, use_originals
 
 _LOCKED = "It is for members only."
-_CARD_FURNITURE = ("kg-bookmark-thumbnail", "kg-bookmark-metadata", "kg-signup-card", "kg-file-card-metadata")
+_FURNITURE = ("kg-bookmark-thumbnail", "kg-bookmark-metadata", "kg-signup-card", "kg-file-card-metadata")
 
 
 class Ghost(Platform):
@@ -35,7 +32,7 @@ class Ghost(Platform):
         capture = await self.get(task.url)
         page = GhostPage(capture)
         self._keys[page.home] = page.key
-        with suppress(Blocked, Disallowed, Gone):
+        with suppress(*CLOSED):
             if page.key and (page.filter is not None or page.is_post):
                 await self._ask({"home": page.home, "api": page.api, "route": "posts/"}, limit=1, fields="id")
                 return attach(capture, "api", True)
@@ -80,18 +77,13 @@ class Ghost(Platform):
         post = capture.data[task.data["route"].partition("/")[0]][0]
         if post.get("access") is False:
             return Harvest(skipped=_LOCKED)
-        body = parse_html(f"<body>{post.get('html') or ''}")
-        furniture: Json = {part: [] for name in _CARD_FURNITURE for part in body.find_class(name)}
-        record = record_of(post["url"], post["title"], render([body], post["url"], furniture))
+        record = record_of(post["url"], post["title"], post.get("html") or "", _FURNITURE)
         if feature := post.get("feature_image"):
             alt, caption = post.get("feature_image_alt") or "", plain(post.get("feature_image_caption"))
             record.images.insert(0, Image(source_url=feature, alt=alt, caption=caption))
         record.authors = [author["name"] for author in post.get("authors", [])]
-        if tags := [tag["name"] for tag in post.get("tags", []) if tag.get("visibility") != "internal"]:
-            record.category, record.extra = tags[0], {"tags": tags}
         record.set_published(parse_exact(post["published_at"]))
-        use_originals(record, uploads_for)
-        return Harvest([record])
+        return _finished(record, [tag["name"] for tag in post.get("tags", []) if tag.get("visibility") != "internal"])
 
     async def fetch_archive(self, task: Task) -> Capture:
         """The sitemap tells which of a page's links are posts, and when each was changed."""
@@ -112,13 +104,14 @@ class Ghost(Platform):
         )
         return Harvest(tasks=tasks, next=following, newest_first=False)
 
+    async def fetch_page(self, task: Task) -> Capture:
+        return await self.get(task.url)  # Ghost renders on the server, so even a bare page needs no browser
+
     def read_page(self, task: Task, capture: Capture) -> Harvest:
         page = GhostPage(capture)
         if page.is_locked or page.filter is not None:
             return Harvest(skipped=_LOCKED if page.is_locked else "It is a list of posts.")
-        record = extract_page(capture, self.context.settings.zone)[0]
-        use_originals(record, uploads_for)
-        return Harvest([record])
+        return _finished(extract_page(capture, self.context.settings.zone)[0], page.tags)
 
     async def _ask(self, place: Json, **parameters: object) -> Capture:
         if place["home"] not in self._keys:
@@ -126,3 +119,10 @@ class Ghost(Platform):
         url = place["api"] + place["route"]
         answer = await self.ask(url, key=self._keys[place["home"]], **parameters)
         return attach(Capture(url, captured_at=answer.captured_at), "answer", answer.data)  # without the key
+
+
+def _finished(record: Record, tags: list[str]) -> Harvest:
+    if tags:
+        record.category, record.extra = tags[0], {"tags": tags}
+    use_originals(record, uploads_for)
+    return Harvest([record])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from html import unescape
 from urllib.parse import unquote
 
-from crawler.errors import AdapterError, Blocked, Disallowed, Gone
+from crawler.errors import AdapterError, FetchError
 from crawler.model import Capture, Harvest, Json, Task
 from crawler.store.values import digest
 from crawler.urls import resolve
@@ -57,7 +57,7 @@ class IIIF(Platform):
             name = picture.info_name
             if picture.service_url and name not in known and (picture.version == 2 or picture.is_static):
                 known[name] = {}
-                with suppress(Blocked, Disallowed, Gone):
+                with suppress(FetchError):
                     known[name] = (await self.ask(f"{picture.service_url}/info.json")).data
         return known
 

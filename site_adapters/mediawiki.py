@@ -4,9 +4,9 @@ from crawler.errors import AdapterError, Blocked, FetchError, Gone
 from crawler.extract.times import parse_exact
 from crawler.model import Capture, Harvest, Json, Task
 from crawler.urls import url_key
-from site_adapters._mediawiki_page import CATEGORY, add_own_file, read_body, use_uploads, wiki_page
+from site_adapters._mediawiki_page import CATEGORY, add_own_file, file_titles, read_body, use_uploads, wiki_page
 from site_adapters._platform import Platform, attach, attached, next_page
-from site_adapters._records import plain, record_of
+from site_adapters._records import plain
 
 _ERRORS = {"readapidenied": Blocked, "permissiondenied": Blocked, "missingtitle": Gone, "nosuchpageid": Gone}
 _FILES = {"iiprop": "url|mime|timestamp", "iilimit": 2}  # two versions, to tell whether a file was replaced
@@ -18,7 +18,8 @@ class MediaWiki(Platform):
 
     async def takes(self, capture: Capture) -> bool:
         page = wiki_page(capture)
-        return page is not None and bool(await self._query(page.api, meta="siteinfo"))
+        # Before version 1.25 the API answers in another format, without this flag.
+        return page is not None and (await self._query(page.api, meta="siteinfo")).data.get("batchcomplete") is True
 
     async def fetch_start(self, task: Task) -> Capture:
         capture = await self.get(task.url)
@@ -57,13 +58,19 @@ class MediaWiki(Platform):
 
     async def fetch_article(self, task: Task) -> Capture:
         api, number = task.data["api"], task.data["id"]
-        parts = {"prop": "text|images|displaytitle|categories", "disablelimitreport": 1}
+        parts = {"prop": "text|images|links|displaytitle|categories", "disablelimitreport": 1}
         capture = await self._query(api, action="parse", pageid=number, **parts)
-        facts = {"prop": "info|revisions|redirects|imageinfo", "inprop": "url", **_FIRST_EDIT, **_FILES}
+        facts = {
+            "prop": "info|revisions|redirects|imageinfo",
+            "inprop": "url",
+            "rdlimit": "max",
+            **_FIRST_EDIT,
+            **_FILES,
+        }
         attach(capture, "page", (await self._query(api, pageids=number, **facts)).data["query"]["pages"][0])
-        names, files = capture.data["parse"]["images"], []
+        names, files = file_titles(capture.data["parse"]), []
         for start in range(0, len(names), 50):  # the most titles that one request may name
-            titles = "|".join(f"File:{name}" for name in names[start : start + 50])
+            titles = "|".join(names[start : start + 50])
             answer = await self._query(api, titles=titles, prop="imageinfo", redirects=1, **_FILES)
             files += answer.data["query"]["pages"]
         return attach(capture, "files", files)
@@ -73,7 +80,7 @@ class MediaWiki(Platform):
         if page.get("redirect"):
             return Harvest(skipped="It has become a redirect.")
         url, [first] = page["canonicalurl"], page["revisions"]
-        record = record_of(url, plain(parsed["displaytitle"]), read_body(parsed["text"], url))
+        record = read_body(url, plain(parsed["displaytitle"]), parsed["text"])
         record.key, record.language = task.key, page["pagelanguage"].partition("-")[0]
         record.authors = [first["user"]] if "user" in first and not first.get("anon") else []
         record.set_published(parse_exact(first["timestamp"]))

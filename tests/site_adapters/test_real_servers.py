@@ -120,6 +120,7 @@ class TestGhost(Platform):
         assert not any(key.encode() in file.read_bytes() for file in tmp_path.glob("crawl-data/*.*"))
 
     def test_a_tag_and_a_date_through_the_api(self, server, tmp_path):
+        server.allow_robots()
         records = crawl(tmp_path, "site", "ghost", server.url + self.tag_path, "--since", "2024-03-01")
         assert_holds(records, server, server.posts[60::4])
 

@@ -13,6 +13,7 @@ _PASSWORD = "Xk3-long-enough-9"
 def start(server):
     source = _installed(server)
     shutil.copytree(source / "content", server.folder / "content")
+    (server.folder / "package.json").symlink_to(source / "package.json")  # it looks for its version here
     connection = {"host": "127.0.0.1", "port": server.start_database(), "user": "root", "database": "site"}
     config = {
         "url": server.url,
@@ -32,8 +33,7 @@ def start(server):
     server.wait_for(lambda: admin.call("site/"))
     admin.seed()
     server.edit = admin.edit
-    robots = server.folder / "content/themes/source/robots.txt"  # a theme's own takes the place of Ghost's
-    server.allow_robots = lambda: robots.write_text("User-agent: *\nDisallow:\n")
+    server.allow_robots = admin.allow_robots
 
 
 def _installed(server):
@@ -59,7 +59,8 @@ class _Admin:
         headers = {"content-type": content_type, "origin": self.server.url.rstrip("/")}
         request = urllib.request.Request(f"{self.server.url}ghost/api/admin/{path}", body, headers, method=method)
         with self.opener.open(request) as response:
-            return json.load(response) if "json" in response.headers.get("content-type", "") else None
+            answer = response.read()  # a session is saved only as its answer ends
+        return json.loads(answer) if answer.startswith(b"{") else None
 
     def upload(self, kind, name, mime_type):
         head = f'--edge\r\ncontent-disposition: form-data; name="file"; filename="{name}"\r\ncontent-type: {mime_type}'
@@ -74,7 +75,7 @@ class _Admin:
         self.call("authentication/setup/", {"setup": [owner]})
         self.call("session/", {"username": owner["email"], "password": _PASSWORD})
         self.call("settings/", {"settings": [{"key": "cover_image", "value": None}]}, "PUT")  # it is on another site
-        self.call("posts/?filter=slug:coming-soon", method="DELETE")
+        self.call(f"posts/{self.call('posts/slug/coming-soon/')['posts'][0]['id']}/", method="DELETE")
         for post in self.server.posts:
             html, fields = "".join(f"<p>{paragraph}</p>" for paragraph in post["paragraphs"]), {}
             picture = post["picture"] and self.upload("images", post["picture"], "image/jpeg")
@@ -87,6 +88,11 @@ class _Admin:
             fields |= {"slug": post["slug"], "published_at": post["time"][:19] + ".000Z", "tags": [post["tag"]]}
             self.publish(title=post["title"], html=html, **fields)
         self.publish(title="Locked", html="<p>For members.</p>", visibility="members")
+
+    def allow_robots(self):
+        """A theme's own robots.txt takes the place of Ghost's, which disallows the API."""
+        (self.server.folder / "content/themes/source/robots.txt").write_text("User-agent: *\nDisallow:\n")
+        self.call("themes/source/activate/", {}, "PUT")
 
     def edit(self, slug, sentence):
         post = self.call(f"posts/slug/{slug}/?formats=html")["posts"][0]

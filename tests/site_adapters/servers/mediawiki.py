@@ -42,7 +42,8 @@ def start(server):
 def _wikitext(post):
     first, *rest = post["paragraphs"]
     picture = post["picture"] and f"[[File:{post['picture']}|thumb|The quay]]"
-    pdf = post["pdf"] and f"[[{'Media' if post['tag'] == 'tides' else 'File'}:{post['pdf']}|The report]]"
+    link = ("Media", "File", ":File")[int(post["slug"].partition("-")[2]) % 3]  # each way of linking to a file
+    pdf = post["pdf"] and f"[[{link}:{post['pdf']}|The report]]"
     return "\n\n".join(filter(None, [first, "== Later ==", *rest, picture, pdf, f"[[Category:{post['tag']}]]"]))
 
 

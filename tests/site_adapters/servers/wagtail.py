@@ -9,8 +9,8 @@ from wagtail.fields import RichTextField
 
 class Post(Page):
     body = RichTextField()
-    image = models.ForeignKey("wagtailimages.Image", models.PROTECT, null=True)
-    pdf = models.ForeignKey("wagtaildocs.Document", models.PROTECT, null=True)
+    image = models.ForeignKey("wagtailimages.Image", models.PROTECT, null=True, blank=True)
+    pdf = models.ForeignKey("wagtaildocs.Document", models.PROTECT, null=True, blank=True)
 
 def index_context(self, request):
     posts = Paginator(Post.objects.live().order_by("-first_published_at"), 10).get_page(request.GET.get("page"))
