@@ -49,8 +49,9 @@ def _json(template: Json, scope: Scope) -> Json:
 def _url(template: str, scope: Scope, base: str) -> str:
     # A cursor has no value on the first page, and its parameter is then left out.
     for found in re.finditer(r"(?<=[?&])[^&=?]+=\{\{(paging\.\w+)\}\}&?", template):
-        if search(found[1], scope) is None:
-            template = template.replace(found[0], "").rstrip("?&")
+        if (value := search(found[1], scope)) in (None, ""):
+            without = "" if value is None else found[0].replace("{{" + found[1] + "}}", "")
+            template = template.replace(found[0], without).rstrip("?&")
     url = resolve(base, filled[0]) if (filled := fill(template, scope, escape_for_url)) else None
     if url is None:
         raise _NothingToAsk

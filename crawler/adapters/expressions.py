@@ -7,7 +7,7 @@ from typing import Any
 
 import jmespath
 import orjson
-from jmespath.exceptions import JMESPathError
+from jmespath.exceptions import JMESPathError, JMESPathTypeError
 from jmespath.visitor import TreeInterpreter
 
 from crawler.adapters.functions import RecipeFunctions
@@ -49,6 +49,8 @@ def search(expression: str, scope: Json) -> Json:
     try:
         return _INTERPRETER.visit(_syntax_tree(expression), scope)
     except (ValueError, SyntaxError, re.error) as error:
+        if isinstance(error, JMESPathTypeError) and error.current_value is None:
+            return None  # a gap in the data, as anywhere else in an expression
         raise ExpressionError(f"{expression!r} failed: {' '.join(str(error).split())[:200]}") from None
 
 

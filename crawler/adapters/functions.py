@@ -98,6 +98,10 @@ class RecipeFunctions(functions.Functions):  # type: ignore[misc]
 
     @_takes(2)
     def _func_largest(self, renditions: Json, width_key: str) -> Json:
+        """With an empty `width_key`, the renditions are an object keyed by width."""
+        if isinstance(renditions, dict) and not width_key:
+            return renditions[max(renditions, key=lambda key: int(self._func_digits(key) or 0))] if renditions else None
+        renditions = list(renditions.values()) if isinstance(renditions, dict) else renditions
         sized = [r for r in renditions if isinstance(r, dict)] if isinstance(renditions, list) else []
         return max(sized, key=lambda r: int(self._func_digits(str(r.get(width_key)).split(".")[0]) or 0), default=None)
 

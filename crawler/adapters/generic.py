@@ -7,54 +7,88 @@ from datetime import datetime
 from urllib.parse import unquote, urlsplit
 
 from crawler.adapters.base import Context
+from crawler.errors import FetchError
 from crawler.extract.article import join_pages, next_page, read_article
+from crawler.extract.documents import document_of
 from crawler.extract.feeds import read_feed
-from crawler.extract.page import Page
+from crawler.extract.page import Element, Page
 from crawler.extract.sitemaps import read_sitemap
 from crawler.extract.survey import Survey, survey
 from crawler.extract.times import parse_time
 from crawler.fetch.fetcher import Visit
 from crawler.model import Attachment, Capture, Exchange, Harvest, Image, Record, Request, Step, Task
-from crawler.urls import clean_url, url_key
+from crawler.urls import clean_url, resolve, site_of, url_key
 
 MOST_ARTICLE_PAGES = 100
-_CONTINUATION = "continuation"
+_CONTINUATION, _FRAME = "continuation", "frame"
+_BARE = 200  # with less text than this, the article may be in a frame
 
 
 @dataclass
 class Reading:
     article: Record
     survey: Survey
-    next_page: str | None
+    wanted: Exchange | None  # a further part of the article that has yet to be fetched
 
 
-def read_document(capture: Capture, zone: str | None, page: Page | None = None) -> Reading:
-    page = page or Page(capture.html, capture.url)
-    article = read_article(page, captured_at=capture.captured_at, zone=zone)
-    found = survey(page, article, captured_at=capture.captured_at, zone=zone)
-    pages, articles = [page], [article]
-    for exchange in capture.exchanges:
-        if exchange.name == _CONTINUATION:
-            pages.append(Page(exchange.data, exchange.request.url))
-            articles.append(read_article(pages[-1], captured_at=capture.captured_at, zone=zone))
-    own = {url_key(each.url) for each in pages}
+def _frames(page: Page) -> list[tuple[Element, str]]:
+    """The frames that show another page of the same site."""
+    sources = (
+        (frame, resolve(page.base_url, frame.get("src") or "about:")) for frame in page.tree.iter("iframe", "frame")
+    )
+    return [
+        (f, url)
+        for f, url in sources
+        if url and site_of(url) == site_of(page.url) and not document_of(f, page.base_url, "")
+    ]
+
+
+def _with_frames(capture: Capture) -> Page:
+    """The page with its fetched frames in place, as the browser's snapshot has them."""
+    page = Page(capture.html, capture.url)
+    fetched = {exchange.request.url: exchange.data for exchange in capture.exchanges if exchange.name == _FRAME}
+    for frame, url in _frames(page) if fetched else ():
+        if fetched.get(url) and (body := Page(fetched[url], url).tree.find("body")) is not None:
+            body.make_links_absolute(url, handle_failures="ignore")
+            body.tag, body.tail = "div", frame.tail
+            frame.getparent().replace(frame, body)
+    return page
+
+
+def read_document(capture: Capture, zone: str | None) -> Reading:
+    pages = [_with_frames(capture)]
+    pages += [Page(e.data, e.request.url) for e in capture.exchanges if e.name == _CONTINUATION]
+    articles = [read_article(page, captured_at=capture.captured_at, zone=zone) for page in pages]
+    found = survey(pages[0], articles[0], captured_at=capture.captured_at, zone=zone)
+    article = join_pages(articles) if len(pages) > 1 else articles[0]
+    parts = [exchange.request.url for exchange in capture.exchanges if exchange.name in (_FRAME, _CONTINUATION)]
+    files = [
+        url for asset in (*article.images, *article.attachments) for url in (asset.source_url, *asset.fallback_urls)
+    ]
+    own = set(map(url_key, [capture.url, *parts, *files]))
     found.links = [link for link in found.links if url_key(link) not in own]
-    following = next_page(pages[-1]) if found.kind == "article" else None
-    is_new = following and url_key(following) not in own and len(pages) < MOST_ARTICLE_PAGES
-    return Reading(join_pages(articles) if len(pages) > 1 else article, found, following if is_new else None)
+    is_bare = len(article.text) < _BARE and found.kind != "list" and not capture.rendered
+    further = [(url, _FRAME) for _, url in _frames(pages[0])] if is_bare else []
+    further += [(url, _CONTINUATION)] if found.kind == "article" and (url := next_page(pages[-1]) or "") else []
+    wanted = (Exchange(Request(url), "", name=name) for url, name in further if url_key(url) not in own)
+    return Reading(article, found, next(wanted, None) if len(parts) < MOST_ARTICLE_PAGES else None)
 
 
 async def read_whole(context: Context, capture: Capture, zone: str | None) -> Reading:
-    """As `read_document`, in a worker. An article's further pages are fetched and kept in its capture."""
+    """As `read_document`, in a worker. An article's frames and further pages are fetched, and kept in its capture."""
     while True:
-        documents = [exchange for exchange in capture.exchanges if exchange.name == _CONTINUATION]
-        slim = Capture(capture.url, capture.html, documents, captured_at=capture.captured_at)
+        parts = [exchange for exchange in capture.exchanges if exchange.name in (_FRAME, _CONTINUATION)]
+        slim = Capture(capture.url, capture.html, parts, captured_at=capture.captured_at, rendered=capture.rendered)
         reading = await context.offload(read_document, slim, zone)
-        if not (url := reading.next_page):
+        if not (part := reading.wanted):
             return reading
-        fetcher = context.fetcher
-        further = await (fetcher.render(Visit(url)) if capture.rendered else fetcher.get(Request(url)))
-        capture.exchanges.append(Exchange(Request(url), further.html, name=_CONTINUATION))
+        fetcher, request = context.fetcher, Request(part.request.url, headers={"referer": capture.url})
+        try:
+            part.data = (await (fetcher.render(Visit(request.url)) if capture.rendered else fetcher.get(request))).html
+        except FetchError as error:
+            if part.name != _FRAME or not error.final:
+                raise
+        capture.exchanges.append(part)
 
 
 def is_file(capture: Capture) -> bool:

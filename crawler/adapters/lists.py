@@ -23,6 +23,11 @@ from crawler.urls import url_key
 _PAST_THE_END = (200, 400, 404, 410, 416, 422)
 
 
+def header_links(headers: dict[str, str]) -> dict[str, str]:
+    """The addresses in a Link header, by their `rel`."""
+    return {rel: url for url, rel in re.findall(r"""<([^>]*)>[^,]*?rel=["']?([\w-]+)""", headers.get("link", ""))}
+
+
 def list_scopes(recipe: ListRecipe, task: Task, capture: Capture) -> list[Scope]:
     """One scope for each answer in the capture: a single scroll may bring several pages."""
     scope = bind(recipe.requests, given_scope("*", task, capture), capture)
@@ -30,7 +35,7 @@ def list_scopes(recipe: ListRecipe, task: Task, capture: Capture) -> list[Scope]
         return [scope | {"response": capture.html or capture.data}]
     found = [exchange for exchange in capture.exchanges if exchange.name == "response"]
     found = found or answers(recipe.request.but(when="`false`"), scope, capture.url, capture.exchanges)
-    return [scope | {"response": exchange.data} for exchange in found]
+    return [scope | {"response": exchange.data, "links": header_links(exchange.headers)} for exchange in found]
 
 
 def _digest(value: Json) -> str:
@@ -146,7 +151,9 @@ class ListReader:
                     raise
                 return
             harvest = map_list(recipe, self.task, capture, self.zone)
-            scope = list_scopes(recipe, self.task, capture)[0] | {"paging": paging}
+            if not (scopes := list_scopes(recipe, self.task, capture)):
+                raise FetchError(f"The request for the list at {self.task.url} lacks a value that it needs.", 200)
+            scope = scopes[0] | {"paging": paging}
             new = {entry.key for entry in harvest.tasks} - seen
             if not new and seen and is_promised:
                 harvest.cut_short = harvest.cut_short or "the site promised another page, but it held nothing new"

@@ -1,5 +1,7 @@
 """Runs a page recipe: gets an item's Capture by the recipe's lane, and maps it to a Record."""
 
+from dataclasses import replace
+
 from crawler.adapters.caller import Caller
 from crawler.adapters.content import fill_content, plain
 from crawler.adapters.expressions import Scope, as_list, evaluate, first
@@ -23,29 +25,32 @@ def lane_of(page: PageRecipe) -> Lane:
 
 
 async def fetch_page(page: PageRecipe, task: Task, fetcher: Fetcher, caller: Caller) -> Capture:
-    calls = page.requests
     if page.render:
-        thorough = page.render == "thorough"
         presses = any(part.builtin == "downloads" for part in page.content)
-        in_app = page.render == "in_app"
+        needs_dom = page.is_generic or "document" in page.names
         visit = Visit(
-            task.url, tuple(page.steps), thorough, presses, in_app, page.is_generic or "document" in page.names
+            task.url, tuple(page.steps), page.render == "thorough", presses, page.render == "in_app", needs_dom
         )
-        capture = await fetcher.render(visit)
-        # The page made its own requests; those that wait for a click are ours to make.
-        tokens = {name for call in calls.values() if call.on_click for name in call.names}
-        tokens |= {name for part in page.content if isinstance(part.file, Call) for name in part.file.names}
-        calls = {name: call for name, call in calls.items() if call.on_click or (call.shared and name in tokens)}
-        scope = bind(page.requests, given_scope(page.match, task, capture), capture) if calls else {}
-    else:
-        validators = {} if calls else task.validators
-        is_fetched = page.needs_document and has_page(task)
-        capture = await fetcher.get(Request(task.url, headers=validators)) if is_fetched else Capture(task.url)
-        scope = given_scope(page.match, task, capture)
-    if calls:
-        capture.exchanges += await caller.call_all(calls, scope, capture.url)
+        return await with_clicks_made(page, task, await fetcher.render(visit), caller)
+    capture = Capture(task.url)
+    if page.needs_document and has_page(task):
+        capture = await fetcher.get(Request(task.url, headers={} if page.requests else task.validators))
+    if page.requests:
+        capture.exchanges += await caller.call_all(page.requests, given_scope(page.match, task, capture), capture.url)
         capture.headers = {}  # the document's validators say nothing about the data
     return capture
+
+
+async def with_clicks_made(page: PageRecipe, task: Task, capture: Capture, caller: Caller) -> Capture:
+    """A rendered page has made its own requests. Those that wait for a click are ours to make, with their tokens."""
+    waiting = [call for call in page.requests.values() if call.on_click]
+    waiting += [part.file for part in page.content if isinstance(part.file, Call)]
+    names = {name for call in waiting for name in call.names}
+    calls = {name: call for name, call in page.requests.items() if call.on_click or (call.shared and name in names)}
+    if not calls:
+        return capture
+    made = await caller.call_all(calls, scope_of(page, task, capture), capture.url)
+    return replace(capture, exchanges=[exchange for exchange in capture.exchanges if not exchange.on_click] + made)
 
 
 def scope_of(page: PageRecipe, task: Task, capture: Capture) -> Scope:

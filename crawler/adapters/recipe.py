@@ -18,7 +18,7 @@ from crawler.model import Json, Step
 Render = bool | Literal["in_app", "thorough"]
 CORE_FIELDS = ("title", "authors", "published")
 TEXT_KINDS = ("html", "markdown", "text", "heading")
-GIVEN_NAMES = frozenset({"url", "item", "it", "state", "document", "cookie", "paging", "response", "null"})
+GIVEN_NAMES = frozenset({"url", "item", "it", "state", "document", "cookie", "paging", "response", "links", "null"})
 
 
 def _nearest(word: str, choices: Any) -> str:

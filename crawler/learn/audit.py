@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from crawler.adapters.expressions import as_text
 from crawler.learn import hints
+from crawler.learn.addresses import file_stem
 from crawler.learn.paths import names_on
-from crawler.learn.sizes import file_stem
 from crawler.learn.study import Study
 from crawler.learn.text import SENTENCE
 from crawler.learn.view import fold, weight
@@ -53,6 +53,12 @@ def unaccounted(study: Study, n: int, record: Record) -> list[str]:
     return problems + ["a download"] * (len(record.attachments) < len(files))
 
 
+def unsigned(url: str) -> str:
+    """A signed address is different each time, but only in its parameters."""
+    address, _, query = url.partition("?")
+    return address if hints.SECRET(query) or "expires" in query.lower() else url
+
+
 def differences(wanted: Record, got: Record, *, is_generic: bool) -> list[str]:
     """The fields in which a faster lane's record falls short of the browser's."""
     same_time = wanted.published_at == got.published_at or wanted.published_raw == got.published_raw
@@ -63,19 +69,12 @@ def differences(wanted: Record, got: Record, *, is_generic: bool) -> list[str]:
     else:
         same_text = wanted.text == got.text
 
-    def pictures(record: Record) -> list[str]:
-        """Signed addresses differ each time, but only in their parameters."""
-        return [
-            url.partition("?")[0] if hints.SECRET(url.partition("?")[2]) else url
-            for url in (i.source_url for i in record.images)
-        ]
-
     checks = {
         "title": wanted.title == got.title,
         "authors": wanted.authors == got.authors,
         "time": same_time,
         "text": same_text,
-        "pictures": pictures(wanted) == pictures(got),
+        "pictures": [unsigned(i.source_url) for i in wanted.images] == [unsigned(i.source_url) for i in got.images],
         "attachments": len(wanted.attachments) == len(got.attachments),
     }
     return [name for name, holds in checks.items() if not holds]

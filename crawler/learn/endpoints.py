@@ -92,9 +92,9 @@ def _grouped(study: Study) -> dict[str, list[list[Exchange]]]:
 def _explain(study: Study, exchanges: list[list[Exchange]], borrow: bool) -> Explanation:
     made = [(n, exchange.request) for n, found in enumerate(exchanges) for exchange in found]
     is_once = all(len(found) <= 1 for found in exchanges)
-    single = explain_single(study, list(dict(made).items()), borrow)
-    is_about_item = bool(single.call.names - {BORROWED}) and not any(map(hints.IDENTIFIER, single.unexplained))
     is_on_click = any(exchange.on_click for found in exchanges for exchange in found)
+    single = explain_single(study, made if is_on_click else list(dict(made).items()), borrow, is_on_click)
+    is_about_item = bool(single.call.names - {BORROWED}) and not any(map(hints.IDENTIFIER, single.unexplained))
     if is_once and all(exchanges) and is_about_item and "*" not in single.call.url and not is_on_click:
         return single
     for column, _ in anchor_columns(study, made)[:5]:
@@ -132,6 +132,7 @@ def find_endpoints(study: Study, borrow: bool) -> dict[str, Endpoint]:
         name = name_for(key, endpoints)
         data = [[exchange.data for exchange in found if exchange.status != 404] for found in exchanges]
         study.add(name, [found if call.each else found[-1] if found else None for found in data])
+        study.calls[name] = call
         endpoints[name] = Endpoint(name, call, exchanges, explanation.unexplained)
     return endpoints
 

@@ -1,11 +1,11 @@
-"""Finds the values that are an item's title, authors and time, by what the pages show."""
+"""Finds the values that are an item's title and time, by what the pages show."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from crawler.adapters.content import plain
-from crawler.adapters.pages import moment_of, names_of
+from crawler.adapters.pages import moment_of
 from crawler.extract.times import find_times, parse_exact
 from crawler.learn import hints
 from crawler.learn.paths import Through, last_key
@@ -32,17 +32,20 @@ def _distance(column: Column) -> tuple[bool, bool, int]:
     return column.path[0] == "item", any(isinstance(segment, Through) for segment in column.path), len(column.path)
 
 
-def _best(study: Study, score: Score, preference: Callable[[Column], object] = lambda _: 0) -> Found:
+def best_columns(
+    study: Study, columns: Iterable[Column], score: Score, preference: Callable[[Column], object]
+) -> Found:
     """The best-scoring column, then others for the samples that it leaves without a value."""
     scores = {}
-    for column in study.columns.values():
+    by_path = {column.path: column for column in columns}
+    for column in by_path.values():
         if column.path[0] != "url" and not hints.ASIDE(column.names):
             found = [score(s, column, column.values(n)) if column.leaves[n] else 0 for n, s in enumerate(study.samples)]
             if max(found) > 0 and min(found) >= 0:
                 scores[column.path] = found
     result, open_samples = Found(), set(range(len(study.samples)))
     while totals := {path: total for path, found in scores.items() if (total := sum(found[n] for n in open_samples))}:
-        top = [study.columns[path] for path, total in totals.items() if total == max(totals.values())]
+        top = [by_path[path] for path, total in totals.items() if total == max(totals.values())]
         chosen, *tied = sorted(top, key=lambda column: (preference(column), _distance(column)))
         result.columns.append(chosen)
         result.ties += [column.expression for column in tied[:3] if column.path[0] == chosen.path[0]]
@@ -72,55 +75,7 @@ def find_title(study: Study) -> Found:
             + is_own_heading * (1 + hints.TITLE(last_key(column.path))) * (weight(text) > 10)
         )
 
-    return _best(study, score, lambda column: not hints.TITLE(last_key(column.path)))
-
-
-def find_authors(study: Study) -> Found:
-    def score(sample: Sample, column: Column, values: list[Json]) -> float:
-        if len(values) > 30 or not all(isinstance(value, str) and len(value) < 200 for value in values):
-            return 0
-        names = names_of(values)
-        spots = [sample.view.find(name) for name in names]
-        if not names or any("/" in value or "_" in value for value in values):
-            return 0
-        if not all(spots):
-            return -1 if any(spots) else 0
-        seen, folded = [fold(name) for name in sample.view.seen.authors], [fold(name) for name in names]
-        is_hinted = hints.AUTHOR(column.names) and _is_name_key(last_key(column.path))
-        is_in_byline = bool(seen) and all(name in "".join(seen) for name in folded)
-        coverage = min(1, len("".join(folded)) / len("".join(seen))) if is_in_byline else 0
-        # A slug spells the same letters as the name does.
-        is_as_shown = all(
-            spot and name in " ".join(spot.element.text_content().split())
-            for name, spot in zip(names, spots, strict=True)
-        )
-        return (2 * (folded == seen) + 2 * coverage + 3 * is_hinted) * (1 + is_as_shown / 10)
-
-    found = _best(study, score, lambda column: not hints.AUTHOR(column.names))
-    return _with_whole_names(study, found)
-
-
-def _is_name_key(key: str) -> bool:
-    return hints.AUTHOR(key) != bool(re.search("(?i)title|role|job|desc|bio|org|slug", key)) or "name" in key.lower()
-
-
-def _with_whole_names(study: Study, found: Found) -> Found:
-    """Joins a first and a last name, where the page shows them together."""
-    if len(found.columns) != 1:
-        return found
-    column = found.columns[0]
-    for other in study.columns.values():
-        if other.path[:-1] != column.path[:-1] or other is column or "name" not in last_key(other.path).lower():
-            continue
-        for first, second in ((column, other), (other, column)):
-            pairs = [
-                (s, a, b)
-                for n, s in enumerate(study.samples)
-                for a, b in zip(first.values(n), second.values(n), strict=False)
-            ]
-            if pairs and all(" " not in str(a) and sample.view.find(f"{a} {b}") for sample, a, b in pairs):
-                return Found(f"{{{{{first.expression}}}}} {{{{{second.expression}}}}}", [], [first, second])
-    return found
+    return best_columns(study, study.columns.values(), score, lambda column: not hints.TITLE(last_key(column.path)))
 
 
 def agree(shown: Moment, stated: Moment) -> bool:
@@ -165,7 +120,7 @@ def find_published(study: Study, zone: str | None) -> Found:
         times = [moment(s, v) for n, s in enumerate(study.samples) for v in column.values(n)]
         return not hints.PUBLISHED(last_key(column.path)), sum(time.utc.timestamp() for time in times if time)
 
-    return _best(study, score, preference)
+    return best_columns(study, study.columns.values(), score, preference)
 
 
 def _times_shown(sample: Sample, zone: str | None) -> list[Moment | None]:

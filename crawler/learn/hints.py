@@ -20,7 +20,7 @@ class Hint:
 
 
 TITLE = Hint("title|head|subject|name")
-AUTHOR = Hint(r"author|byline|writer|creator|reporter|contributor|journalist|by\b|作者")
+AUTHOR = Hint(r"author|byline|writer|creator|maker|artist|analyst|poster|reporter|contributor|journalist|by\b|作者")
 BODY = Hint("body|content|text|html|markdown")
 PUBLISHED = Hint("pub|posted|issued|release|first")
 CHANGED = Hint(r"updat|modif|edit|chang|revis|last|mtime|rev\b|version")

@@ -7,10 +7,10 @@ from urllib.parse import quote, unquote
 from crawler.adapters.expressions import PLACEHOLDER, as_text, literal
 from crawler.extract.documents import document_of
 from crawler.learn import hints
+from crawler.learn.addresses import PICTURE_FILE
 from crawler.learn.listings import Listing, Row, row_element
 from crawler.learn.paths import Flattener, last_key, spell, tag_keys, tag_of
 from crawler.learn.templates import Known, escape_fixed_text, explain
-from crawler.learn.view import PICTURE_FILE
 from crawler.model import Json
 from crawler.urls import clean_url, origin_of, resolve, site_of
 

@@ -12,9 +12,9 @@ from crawler.adapters.recipe import Call
 from crawler.extract.page import Element
 from crawler.extract.times import parse_exact
 from crawler.learn import hints
+from crawler.learn.addresses import is_address
 from crawler.learn.endpoints import signature
 from crawler.learn.paths import Flattener, Leaf, Path, last_key, names_on, spell, split_each, tag_keys, tag_of, untagged
-from crawler.learn.sizes import is_address
 from crawler.learn.study import Sample
 from crawler.learn.view import Spot, View, fold, weight
 from crawler.model import Exchange, Json

@@ -16,7 +16,7 @@ from crawler.learn.listings import Listing
 from crawler.learn.paging import Paging, learn_paging
 from crawler.learn.paths import Flattener, Leaf, last_key, names_on, spell
 from crawler.learn.requests import Explainer
-from crawler.learn.sources import as_sent, known_values
+from crawler.learn.sources import as_sent, known_values, marker_source
 from crawler.learn.study import Sample, Study
 from crawler.learn.windows import date_place
 from crawler.model import Exchange
@@ -74,20 +74,27 @@ def _signals(listing: Listing) -> tuple[dict[str, str], str]:
     return signals, expect
 
 
-def _call(listing: Listing, paging: Paging, borrow: bool) -> tuple[Call, dict[str, Call], list[str]]:
+def _call(opening: Sample, listing: Listing, paging: Paging, borrow: bool) -> tuple[Call, dict[str, Call], list[str]]:
     """The request for a page, the calls that it depends on, and the parts of it that have no explanation."""
-    first = listing.pages[0]
     own = {id(exchange) for exchange in listing.exchanges}
     exchanges = [
-        exchange for sample in listing.pages for exchange in sample.capture.exchanges if id(exchange) not in own
+        exchange
+        for sample in (opening, *listing.pages)
+        for exchange in sample.capture.exchanges
+        if id(exchange) not in own
     ]
-    study = Study([Sample(first.task, replace(first.capture, exchanges=exchanges), first.view)], "")
+    study = Study([replace(opening, capture=replace(opening.capture, exchanges=exchanges))], "")
     endpoints = find_endpoints(study, borrow)
     known = known_values(study, 0)
     sent = [as_sent(study, 0, exchange.request, known) for exchange in listing.exchanges]
-    explainer = Explainer(sent, True, borrow, given=paging.given)
+
+    def from_document(texts: list[str]) -> str | None:
+        source = marker_source(study, [0], texts[:1]) if len(set(texts)) == 1 and not borrow else None
+        return source and f"{{{{{source}[0]}}}}"
+
+    explainer = Explainer(sent, True, borrow, given=paging.given, last_resort=from_document)
     call = explainer.call()
-    return call, needed_calls(endpoints, call.names, first.capture.url), explainer.unexplained
+    return call, needed_calls(endpoints, call.names, opening.capture.url), explainer.unexplained
 
 
 def _distinct_requests(listing: Listing) -> list[Exchange]:
@@ -137,14 +144,14 @@ def list_recipes(
         for each in (
             [paging.from_the_start()] if starts_late and paging.pagers and "url" not in paging.pagers else []
         ) + [paging]:
-            call, requests, unexplained = _call(listing, each, borrow)
+            call, requests, unexplained = _call(opening, listing, each, borrow)
             is_understood = (each.pagers or len(exchanges) == 1) and not re.search(r"(^|/)\*(/|$)", call.url)
             if is_understood and (unexplained or not borrow):
                 yield (
                     [base.but(request=call.but(expect=expect), requests=requests, paging=each.pagers, **signals)],
                     unexplained,
                 )
-    call, _, unexplained = _call(listing, paging, False)
+    call, _, unexplained = _call(opening, listing, paging, False)
     outline = Call(url=re.sub(r"\{\{.*?\}\}", "*", call.url.partition("?")[0]), method=exchanges[0].request.method)
     yield [base.but(render=True, request=outline, **signals)], unexplained
 
@@ -158,5 +165,5 @@ def window_for(recipe: ListRecipe, listing: Listing, filtered: Sample, until: da
     place, template, form = found
     paging = _paging(listing, filtered.capture.url)
     paging.given[place] = template
-    call, _, _ = _call(replace(listing, exchanges=asked[-1:], pages=[filtered]), paging, False)
+    call, _, _ = _call(filtered, replace(listing, exchanges=asked[-1:], pages=[filtered]), paging, False)
     return Window(request=call.but(expect=recipe.request.expect if recipe.request else ""), format=form)

@@ -9,12 +9,13 @@ from crawler.adapters.expressions import names_in
 from crawler.adapters.pages import has_page, map_page, scope_of
 from crawler.adapters.recipe import CORE_FIELDS, Fields, PageRecipe, Part, Proven, Render
 from crawler.learn.audit import unaccounted
+from crawler.learn.authors import find_authors
 from crawler.learn.endpoints import Endpoint, find_endpoints, needed_calls
-from crawler.learn.fields import Found, find_authors, find_published, find_title
+from crawler.learn.fields import Found, find_published, find_title
 from crawler.learn.files import find_files
+from crawler.learn.measures import Measures
 from crawler.learn.pictures import find_pictures
 from crawler.learn.shapes import digest, shapes_of
-from crawler.learn.sizes import Measures
 from crawler.learn.study import Sample, Study
 from crawler.learn.templates import rewrite_between
 from crawler.learn.text import Placed, find_text
@@ -45,10 +46,21 @@ class Lesson:
         return list(dict.fromkeys(part for endpoint in used for part in endpoint.unexplained))
 
 
-def record_of(recipe: PageRecipe, sample: Sample, zone: str | None) -> Record:
+def record_of(recipe: PageRecipe, sample: Sample, zone: str | None, generic: Record | None = None) -> Record:
     """The record that a recipe makes of what the browser captured."""
-    generic = sample.view.seen if recipe.is_generic else None
+    generic = (generic or sample.view.seen) if recipe.is_generic else None
     return map_page(recipe, sample.task, sample.capture, scope_of(recipe, sample.task, sample.capture), generic, zone)
+
+
+def _picture_urls(record: Record) -> set[str]:
+    return {image.source_url for image in record.images}
+
+
+def _exactness(record: Record) -> int:
+    if not record.published_precision:
+        return 0
+    is_to_the_minute = record.published_precision in ("minute", "second")
+    return 1 + (record.published_precision != "month") + is_to_the_minute * (2 + (not record.zone_assumed))
 
 
 def _in_page_order(placed: list[Placed]) -> list[Part]:
@@ -87,51 +99,49 @@ class _Learner:
         return self._recipe(fields, (text + self.pictures + self._files(in_body)) or [Placed(Part(text="null"), {})])
 
     def _mapped_field(self, name: str) -> str | None:
-        samples = self.study.samples
-        key = "published_at" if name == "published" else name
-        is_shown = any(getattr(sample.view.seen, key) for sample in samples if has_page(sample.task))
+        """None leaves it to the markup, which shows it better than the data tells it."""
+        seen = [sample.view.seen for sample in self.study.samples if has_page(sample.task)]
+        if name == "published" and self._compare_times() < 0:
+            return None
+        is_shown = any(getattr(record, "published_at" if name == "published" else name) for record in seen)
         return self.fields[name].expression or (None if is_shown else "")
+
+    def _compare_times(self) -> int:
+        """Above 0 if the data tells the time more exactly than the markup does, and below 0 if less."""
+        mapped = self.records(self._recipe({"published": self.fields["published"].expression}, []))
+        pairs = zip(mapped, self.study.samples, strict=True)
+        return sum(
+            _exactness(record) - _exactness(sample.view.seen) for record, sample in pairs if has_page(sample.task)
+        )
 
     def from_markup(self) -> PageRecipe:
         """Generic extraction reads the markup, and the data adds only what that lacks."""
         samples = self.study.samples
         seen = [sample.view.seen for sample in samples]
+        # Over HTTP the data must also make up for whatever the scripts would have put in the page.
+        read = [sample.view.seen if self.way.render else sample.served or sample.view.seen for sample in samples]
         is_lacking = {
-            "title": len({record.title for record in seen} - {None}) < min(2, len(seen)),
-            "authors": not any(record.authors for record in seen),
-            "published": any(r.zone_assumed or r.published_precision not in ("minute", "second") for r in seen),
+            "title": len({record.title for record in read} - {None}) < min(2, len(seen)),
+            "authors": sum(bool(r.authors) for r in read) < max(1, sum(bool(r.authors) for r in seen)),
+            "published": self._compare_times() > 0 or not all(record.published_at for record in read),
         }
         fields = {name: self.fields[name].expression or None for name in CORE_FIELDS if is_lacking[name]}
         starts = {n: spot.start for n, s in enumerate(samples) if (spot := s.view.find(s.view.seen.text[:60]))}
         article = Placed(Part(builtin="article"), {n: float(start) for n, start in starts.items()})
-        in_body = {
-            file.source_url
-            for sample in samples
-            if sample.is_served_whole or self.way.render
-            for file in sample.view.seen.attachments
-        }
-        served = " ".join(sample.capture.source or sample.capture.html for sample in samples)
-        in_body = {url for url in in_body if self.way.render or url.rpartition("/")[2].partition("&")[0] in served}
-        placed = [article, *self._files(in_body)]
-        plain = self.records(self._recipe(fields, placed))
-        useful = [
-            each for each in self.pictures if self._adds_pictures(self._recipe(fields, [*placed, each]), plain, served)
-        ]
-        return self._recipe(fields, placed + useful)
+        placed = [article, *self._files({file.source_url for record in read for file in record.attachments})]
 
-    def _adds_pictures(self, recipe: PageRecipe, plain: list[Record], served: str) -> bool:
-        found = [[image.source_url for image in record.images] for record in self.records(recipe)]
-        is_scripted_in = any(
-            f"{url.rpartition('/')[2]}" not in served.partition("<body")[2].split("<script")[0]
-            for urls in found
-            for url in urls
-        )
-        return is_scripted_in or any(
-            set(urls) != {i.source_url for i in record.images} for urls, record in zip(found, plain, strict=True)
-        )
+        def adds_pictures(part: Placed) -> bool:
+            recipe = self._recipe(fields, [*placed, part])
+            mapped = [
+                record_of(recipe, sample, self.zone, record) for sample, record in zip(samples, read, strict=True)
+            ]
+            return list(map(_picture_urls, mapped)) != list(map(_picture_urls, read))
+
+        return self._recipe(fields, placed + list(filter(adds_pictures, self.pictures)))
 
     def _files(self, in_body: set[str]) -> list[Placed]:
-        placed = find_files(self.study, in_body, pressed=not self.way.press, borrow=self.way.borrow)
+        title = next((column.path for column in self.fields["title"].columns), ())
+        placed = find_files(self.study, in_body, title, pressed=not self.way.press, borrow=self.way.borrow)
         return [*placed, Placed(Part(builtin="downloads"), {0: 2e9})] if self.way.press else placed
 
     def _originals(self) -> dict[str, str]:
@@ -179,10 +189,16 @@ def learn_page(samples: list[Sample], match: str, way: Way, measures: Measures, 
     learner = _Learner(samples, match, way, measures, zone)
     is_row = not has_page(samples[0].task)
     recipe, unmapped = None, []
-    if is_row or not all(sample.is_served_whole for sample in samples):
+    if is_row or not all(sample.served for sample in samples):
         recipe = learner.from_data()
         unmapped = learner.problems(recipe)
     if recipe is None or (set(unmapped) - {"a download"} and not is_row):
         recipe = learner.from_markup()
         unmapped += [problem for problem in learner.problems(recipe) if problem == "a download"]
     return Lesson(learner.with_proof(recipe), learner.endpoints, list(dict.fromkeys(unmapped)))
+
+
+def markup_lesson(match: str, way: Way) -> Lesson:
+    """What is left when nothing could be learned. Only pressing every button is then sure to miss no file."""
+    content = [Part(builtin="article"), Part(builtin="downloads")]
+    return Lesson(PageRecipe(match=match, render=way.render, content=content), {}, [] if way.press else ["a download"])

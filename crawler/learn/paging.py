@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from crawler.adapters.calls import Place, places
 from crawler.adapters.expressions import PLACEHOLDER, as_text
+from crawler.adapters.lists import header_links
 from crawler.adapters.recipe import Pager
 from crawler.learn import hints
 from crawler.learn.paths import Each, Flattener, last_key, spell
@@ -38,6 +39,7 @@ class Paging:
 def _offered(exchange: Exchange) -> Known:
     """What an answer offers for making the next request: its plain values, and those of each array's last element."""
     leaves = Flattener([]).leaves(exchange.data, ("response",))
+    leaves += Flattener([]).leaves(header_links(exchange.headers), ("links",))
     leaves.sort(key=lambda leaf: (bool(leaf.indexes), not hints.MORE(last_key(leaf.path))))
     paths = ((tuple(-1 if isinstance(s, Each) else s for s in leaf.path), leaf.value) for leaf in leaves)
     return {spell(path): as_text(value) for path, value in paths if not isinstance(value, bool)}

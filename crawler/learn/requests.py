@@ -115,7 +115,9 @@ class Explainer:
             return _typed(place, template, values[0], sent[0])
         if clock := _clock(texts, sent):
             return _typed(place, clock, values[0], sent[0])
-        if (template is None or is_secret or self.is_one_item) and len(sent) == len(self.sent):
+        if (
+            template is None or is_secret or (self.is_one_item and hints.IDENTIFIER(name) + texts[0].isdigit())
+        ) and len(sent) == len(self.sent):
             found = self.last_resort(texts) if len(texts[0]) >= 4 else None
             if found:
                 return _typed(place, found, values[0], sent[0])

@@ -3,8 +3,11 @@
 import re
 from dataclasses import replace
 
+from lxml.etree import tostring
+
 from crawler.adapters.expressions import as_text
 from crawler.errors import FetchError
+from crawler.extract.article import read_article
 from crawler.extract.content import render
 from crawler.extract.page import CLICKABLE, HIDDEN, Element, Page, squeeze
 from crawler.learn.listings import locate, row_element
@@ -43,7 +46,7 @@ def _opened(before: Page, after: Page) -> Element | None:
     """The smallest part of the page that holds all that is new."""
 
     def content(element: Element) -> str:
-        return fold(element.text or "") + element.get("src", "")
+        return fold(element.text or "") + str(element.get("src", ""))
 
     old = {content(element) for element in _shown(before)}
     new = [element for element in _shown(after) if content(element) not in old and weight(content(element)) > 12]
@@ -69,6 +72,9 @@ def row_sample(task: Task, before: Capture, after: Capture) -> Sample:
     lines = [line for line in content.text.splitlines() if weight(line) >= SENTENCE and fold(line) != fold(title)]
     attachments = render(roots, page.base_url).attachments
     seen = Record(url=task.url, title=title, text="\n".join(lines), images=content.images, attachments=attachments)
+    if roots[0] is opened:
+        inside = read_article(Page(tostring(opened, encoding="unicode"), after.url), captured_at=after.captured_at)
+        seen.authors = inside.authors
     # The list's own pages are left out: all that they have to say about this entry is in its item.
     listing = {
         (e.request.url.partition("?")[0], as_text(e.data)) for e in before.exchanges if len(as_text(e.data)) > 400

@@ -1,71 +1,167 @@
 """Chooses the largest of the sizes in which a site offers a picture, by measuring the files."""
 
 import re
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-from urllib.parse import unquote
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
-from crawler.adapters.expressions import PLACEHOLDER, literal
+from crawler.adapters.content import urls
+from crawler.adapters.expressions import PLACEHOLDER, literal, with_element
 from crawler.learn import hints
-from crawler.learn.paths import Leaf, Path, Segment, Through, array_levels, last_key, names_on, spell, split_each
+from crawler.learn.addresses import is_address
+from crawler.learn.measures import Measures
+from crawler.learn.paths import Each, Leaf, Path, Segment, Through, array_levels, last_key, names_on, spell, split_each
 from crawler.learn.sources import siblings
 from crawler.learn.study import Study
 from crawler.urls import resolve
-
-if TYPE_CHECKING:
-    from crawler.channels.image import ImageFacts
 
 _MOST_SIBLINGS = 12
 
 
 @dataclass
-class Measures:
-    """What the engine has measured. Asking about any other URL adds it to `wanted`, for the next round."""
+class Sizes:
+    """The values round one picture. The page made `url` of `leaf` by `template`; `path` leads to all its like."""
 
-    facts: "dict[str, ImageFacts | None]" = field(default_factory=dict)
-    wanted: set[str] = field(default_factory=set)
+    study: Study
+    sample: int
+    path: Path
+    leaf: Leaf
+    url: str
+    template: str
+    measures: Measures
 
-    def pixels(self, url: str) -> int:
-        if url not in self.facts:
-            self.wanted.add(url)
-        facts = self.facts.get(url)
-        return (facts.width or 0) * (facts.height or 0) if facts else 0
+    @cached_property
+    def is_renditions(self) -> bool:
+        """Whether the innermost array holds the sizes of one picture, and not several pictures."""
+        levels = array_levels(self.path)
+        row = siblings(self.study, self.sample, self.leaf, levels[-1]) if levels else ()
+        rivals = (self._address(other) for other in row if _are_alike(other, self.leaf) and other != self.leaf)
+        rival, measures = next(filter(None, rivals), None), self.measures
+        return bool(rival and measures.are_one_picture(self.url, rival)) and (
+            measures.pixels(self.url) != measures.pixels(rival or "")
+        )
 
-    def are_one_picture(self, first: str, second: str) -> bool:
-        from crawler.channels.image import same_picture
+    @cached_property
+    def each(self) -> Path:
+        """The path to the elements that are one picture each, if they are objects."""
+        return split_each((*self.path[: array_levels(self.path)[-1]], "") if self.is_renditions else self.path)[0]
 
-        a, b = self.facts.get(first), self.facts.get(second)
-        return bool(a and b and same_picture(a, b))
+    def every_size(self) -> str:
+        return self._as_url(self._relative(self.path), self.leaf)
+
+    def largest(self) -> str:
+        """The expression for the largest copy. A picture that lacks it takes the next."""
+        nearby, measures = self._nearby(), self.measures
+        if {self._address(other) for other in nearby} <= {self.url} and not self.is_renditions:
+            return self._with_largest_label()
+
+        def rank(other: Leaf) -> tuple[int, bool, bool]:
+            url = self._address(other)
+            return measures.pixels(url), hints.ORIGINAL(last_key(other.path)), url == self.url
+
+        copies = sorted(filter(self._is_copy, nearby), key=rank, reverse=True)
+        if not copies or (self._address(copies[0]) == self.url and not self.is_renditions):
+            return self._with_largest_label()
+        best = copies[0]
+        firsts = [c for n, c in enumerate(copies) if not any(_are_alike(c, earlier) for earlier in copies[:n])]
+        chain = [self._one(copy, nearby) for copy in firsts if self._is_filled_in(copy) == self._is_filled_in(best)]
+        return self._as_url(" || ".join(chain), best)
+
+    @property
+    def _base_url(self) -> str:
+        return self.study.samples[self.sample].view.base_url
+
+    def _address(self, other: Leaf) -> str:
+        """The URL that a value gives: by itself, or through the page's template if it is like the page's value."""
+        value, own = str(other.value), str(self.leaf.value)
+        if len(PLACEHOLDER.findall(self.template)) == 1 and not re.match(r"https?://|/", value):
+            is_alike = is_address(value) == is_address(own) and abs(len(value) - len(own)) < 12 and " " not in value
+            value = PLACEHOLDER.sub(lambda _: value, self.template) if is_alike and len(value) > 5 else ""
+        return (resolve(self._base_url, value) or "") if is_address(value) and "{" not in value else ""
+
+    def _is_filled_in(self, other: Leaf) -> bool:
+        return self._address(other) != resolve(self._base_url, str(other.value))
+
+    def _as_url(self, expression: str, like: Leaf) -> str:
+        is_filled_in = self._is_filled_in(like) and "{{" in self.template
+        return PLACEHOLDER.sub(lambda _: "{{" + expression + "}}", self.template) if is_filled_in else expression
+
+    def _nearby(self) -> list[Leaf]:
+        """The addresses in the picture's own element or, if it has none, in the objects round it."""
+        level = len(self.each) or max(len(self.path) - 2 - self.is_renditions * 2, 1)
+        depth = len(array_levels(self.each))
+        is_bare_array = len(self.leaf.indexes) > depth and not self.is_renditions
+        nearby = []
+        for other in siblings(self.study, self.sample, self.leaf, level):
+            names = names_on(other.path[level:])
+            is_apart = other.indexes != self.leaf.indexes if is_bare_array else len(other.indexes) > depth + 1
+            is_apart |= not self.each and bool(other.indexes) and level == 1 and not _are_alike(other, self.leaf)
+            if self._address(other) and not (is_apart or hints.ASIDE(names) or hints.AUTHOR(names)):
+                nearby.append(other)
+        return sorted(nearby, key=lambda other: other.holder is not self.leaf.holder)[:_MOST_SIBLINGS]
+
+    def _is_copy(self, other: Leaf) -> bool:
+        """A cropped thumbnail does not look like its original, but stands right beside it."""
+        url, measures = self._address(other), self.measures
+        is_beside = bool(self.each) and other.holder is self.leaf.holder
+        is_same = measures.are_one_picture(self.url, url) or is_beside
+        return is_same and measures.pixels(url) >= max(measures.pixels(self.url), 1)
+
+    def _relative(self, path: Path) -> str:
+        return spell(("it", *path[len(self.each) :]) if self.each else path)
+
+    def _one(self, copy: Leaf, nearby: list[Leaf]) -> str:
+        if not self.is_renditions and len(copy.indexes) <= len(self.leaf.indexes):
+            return self._relative(copy.path)
+        levels = [level for level in array_levels(copy.path) if level >= len(self.each)]
+        if not levels:
+            return self._relative(copy.path)
+        selector = _selector(copy, levels[-1], [other for other in nearby if _are_alike(other, copy)])
+        return self._relative((*copy.path[: levels[-1]], selector, *copy.path[levels[-1] + 1 :]))
+
+    def _with_largest_label(self) -> str:
+        """The template, with its size swapped for a larger one that the data names."""
+        scope = with_element(self.study.scopes[self.sample], "it", self.leaf.holder)
+        best, most = self.template, 0
+        for template in list(dict.fromkeys(self._relabelled()))[:_MOST_SIBLINGS]:
+            for url in urls(template, scope, self._base_url)[:1]:
+                pixels = self.measures.pixels(url)
+                if self.measures.are_one_picture(self.url, url) and pixels > max(most, self.measures.pixels(self.url)):
+                    best, most = template, pixels
+        return best
+
+    def _relabelled(self) -> Iterator[str]:
+        fixed = (
+            PLACEHOLDER.sub(" ", self.template)
+            if "{{" in self.template and len(self.path) == len(self.each) + 1
+            else ""
+        )
+        for token in dict.fromkeys(re.findall(r"[A-Za-z]+|\d{3,4}", re.sub(r"^\w+://[^/]*", "", fixed))):
+            place = re.compile(rf"(?<![A-Za-z0-9]){token}(?![A-Za-z0-9])(?![^{{]*\}}\}})")
+            for column in self.study.columns.values():
+                labels = list(dict.fromkeys(map(str, column.values(self.sample))))
+                if column.is_many and token in labels and all(len(label) < 20 for label in labels):
+                    yield from (place.sub(label, self.template) for label in labels if label.isalnum())
+            for key, value in (
+                self.leaf.holder.items() if token.isdigit() and isinstance(self.leaf.holder, dict) else ()
+            ):
+                if re.fullmatch("w|.*width", key.lower()) and str(value).isdigit() and int(value) > int(token):
+                    yield place.sub("{{" + spell(("it", key)) + "}}", self.template)
 
 
-@dataclass
-class Larger:
-    each: Path
-    expression: str
-    shown: str = ""
-
-
-def is_address(value: str) -> bool:
-    return bool(
-        re.fullmatch(r"(https?:)?/[^<>\n]+|[^\s<>]*(/[^\s<>]+|\.(jpe?g|png|webp|avif|gif|svg)(\?\S*)?)", value, re.I)
-    )
-
-
-def file_stem(value: str) -> str:
-    """The longest token of a URL's last segments: usually the picture's own name."""
-    tokens = re.findall(r"[^\W_]+", " ".join(unquote(value).partition("?")[0].split("/")[-3:]))
-    return max(
-        reversed(tokens),
-        key=lambda token: (bool(re.search(r"\d", token)) and len(token) > 5, len(token)),
-        default=value,
-    )
+def _are_alike(first: Leaf, second: Leaf) -> bool:
+    """Whether two leaves differ only in which element they are in."""
+    keys = [[segment for segment in leaf.path if not isinstance(segment, Each)] for leaf in (first, second)]
+    return keys[0] == keys[1] and len(first.path) == len(second.path)
 
 
 def _selector(leaf: Leaf, level: int, rivals: list[Leaf]) -> Segment:
-    """How to pick this leaf's element out of an array of renditions."""
+    """How to pick this leaf's element out of its renditions: by width, by name, or by position."""
+    if leaf.path[level] == Each(keyed=True):
+        return Through("largest(@, '')")
     holders = [rival.holder for rival in rivals if isinstance(rival.holder, dict)]
     own = leaf.holder if isinstance(leaf.holder, dict) and len(leaf.path) == level + 2 else {}
-    numbers = [key for key, value in own.items() if re.fullmatch(r"\d+(w|px)?", str(value))]
+    numbers = [key for key, value in own.items() if re.fullmatch(r"\d+(w|px|x\d+)?", str(value))]
     for key in sorted(numbers, key=lambda key: not key.lower().startswith("w")):
         widths = [int(found[0]) for holder in holders if (found := re.match(r"\d+", str(holder.get(key))))]
         if len(set(widths)) > 1 and str(own[key]).startswith(str(max(widths))) and not hints.IDENTIFIER(key):
@@ -75,97 +171,3 @@ def _selector(leaf: Leaf, level: int, rivals: list[Leaf]) -> Segment:
             return Through(f"lookup(@, {literal(spell((key,)))}, {literal(value)})")
     index = leaf.indexes[len(array_levels(leaf.path[:level]))]
     return -1 if index and index == len(rivals) - 1 else index
-
-
-def largest_sibling(
-    study: Study, n: int, path: Path, leaf: Leaf, url: str, template: str, measures: Measures
-) -> Larger | None:
-    """Looks beside the value that gave `url` for a larger copy. `template` is how the page made that URL."""
-    base_url, levels = study.samples[n].view.base_url, array_levels(path)
-
-    def address(other: Leaf) -> str:
-        value = str(other.value)
-        if "{{" in template and not re.match(r"https?://|/", value) and len(PLACEHOLDER.findall(template)) == 1:
-            is_alike = is_address(value) == is_address(str(leaf.value)) and abs(len(value) - len(str(leaf.value))) < 12
-            return (
-                (resolve(base_url, PLACEHOLDER.sub(lambda _: value, template)) or "")
-                if is_alike and " " not in value and len(value) > 5
-                else ""
-            )
-        return (resolve(base_url, value) or "") if is_address(value) and "{" not in value else ""
-
-    # The array that was matched may be the sizes of one picture, and not several pictures.
-    row = (
-        [
-            o
-            for o in siblings(study, n, leaf, levels[-1])
-            if o.path[-1] == leaf.path[-1] and len(o.path) == len(leaf.path)
-        ]
-        if levels
-        else []
-    )
-    rival = next((other for other in row if other != leaf and address(other)), None)
-    is_sizes = bool(
-        rival
-        and measures.pixels(url) + measures.pixels(address(rival))
-        and measures.are_one_picture(url, address(rival))
-        and measures.pixels(url) != measures.pixels(address(rival))
-    )
-    owner = path[: levels[-1]] if is_sizes else path
-    each = split_each((*owner, "") if is_sizes else owner)[0]
-    level = len(each) or max(len(owner) - 2, 1)
-    nearby = [
-        o
-        for o in siblings(study, n, leaf, level)
-        if address(o) and not hints.ASIDE(names_on(o.path)) and not hints.AUTHOR(names_on(o.path[level:]))
-    ]
-    if not each:
-        nearby = [
-            o
-            for o in nearby
-            if not o.indexes or (o.path[: len(owner) - 1] == leaf.path[: len(owner) - 1] and len(owner) > 3) or o in row
-        ]
-    if not is_sizes and len(array_levels(each)) < len(levels):
-        nearby = [o for o in nearby if o.indexes == leaf.indexes]  # an array of addresses: only its twin arrays count
-    nearby = sorted(nearby, key=lambda other: other.holder is not leaf.holder)[:_MOST_SIBLINGS]
-    if {address(other) for other in nearby} <= {url}:
-        return None
-    sized = [(measures.pixels(address(other)), other) for other in nearby]
-    least = measures.pixels(url)
-    better = [
-        (pixels, other)
-        for pixels, other in sized
-        if pixels
-        and pixels >= least
-        and (measures.are_one_picture(url, address(other)) or bool(each and other.holder is leaf.holder))
-    ]
-    better.sort(
-        key=lambda pair: (-pair[0], not hints.ORIGINAL(names_on(pair[1].path[level:])), address(pair[1]) != url)
-    )
-    if not better or (address(better[0][1]) == url and not is_sizes):
-        return None
-
-    def relative(full: Path) -> str:
-        return spell(("it", *full[len(each) :]) if each else full)
-
-    def one(other: Leaf) -> str:
-        extra = [at for at in array_levels(other.path) if at >= len(each)]
-        if not extra or (not is_sizes and len(extra) == len(levels) - len(array_levels(each))):
-            return relative(other.path)
-        rivals = [o for o in nearby if len(o.path) == len(other.path) and last_key(o.path) == last_key(other.path)]
-        at = extra[-1]
-        container = Through("values(@)") if getattr(other.path[at], "keyed", False) else None
-        return relative(
-            (*other.path[:at], *filter(None, [container]), _selector(other, at, rivals), *other.path[at + 1 :])
-        )
-
-    def is_filled_in(other: Leaf) -> bool:
-        return address(other) != resolve(base_url, str(other.value))
-
-    best = better[0][1]
-    # A picture that lacks its largest size takes the next.
-    chain = " || ".join(dict.fromkeys(one(o) for _, o in better if is_filled_in(o) == is_filled_in(best)))
-    expression = PLACEHOLDER.sub(lambda _: "{{" + chain + "}}", template) if is_filled_in(best) else chain
-    every_size = relative(path)
-    shown = PLACEHOLDER.sub(lambda _: "{{" + every_size + "}}", template) if is_filled_in(leaf) else every_size
-    return Larger(each, expression, shown if is_sizes else "")

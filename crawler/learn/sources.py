@@ -85,33 +85,35 @@ def as_sent(study: Study, n: int, request: Request, known: dict[str, Json]) -> S
     return Sent(request, capture.url, capture.captured_at.timestamp(), texts, typed)
 
 
-def _marker_source(study: Study, numbers: list[int], texts: list[str]) -> str | None:
+def marker_source(study: Study, numbers: list[int], texts: list[str]) -> str | None:
     """An expression for values that stand inside a longer text, such as a token in the document's markup."""
-    holders = [c.expression for c in study.columns.values() if any(len(str(v)) > 60 for v in c.values(numbers[0]))]
-    for holder in [*(h for h in holders if "[" not in h), "document"]:
-        wanted = texts[0].rpartition(" ")[2]
-        content = search(holder, study.scopes[numbers[0]])
-        if not isinstance(content, str) or not is_distinctive(wanted) or not TOKEN.fullmatch(wanted):
-            continue
-        before = content.partition(wanted)[0][-40:] if wanted in content else ""
-        if marker := re.search(r"""([\w-]+["']?\s+)?[\w-]+\W{1,4}$""", before):
-            expression = f"after({holder}, {literal(marker[0])})"
-            found = [search(expression, study.scopes[n]) or [] for n in numbers]
-            if all(text.rpartition(" ")[2] in values for text, values in zip(texts, found, strict=True)):
-                return expression
+    wanted = [text.rpartition(" ")[2] for text in texts]
+    if not is_distinctive(wanted[0]) or not TOKEN.fullmatch(wanted[0]):
+        return None
+    long = [c for c in study.columns.values() if not c.is_many and any(len(str(v)) > 60 for v in c.values(numbers[0]))]
+    for holder in [*(column.expression for column in long), "document"]:
+        before, is_there, _ = str(search(holder, study.scopes[numbers[0]])).partition(wanted[0])
+        # An attribute's name is marker enough, unless it is one that every tag has.
+        for pattern in (r"(?<![\w-])(?!content|value|id=)[\w-]+\W{1,4}$", r"""[\w-]+["']?\s+[\w-]+\W{1,4}$"""):
+            if is_there and (marker := re.search(pattern, before[-60:])):
+                expression = f"after({holder}, {literal(marker[0])})"
+                if all(
+                    each in (search(expression, study.scopes[n]) or []) for n, each in zip(numbers, wanted, strict=True)
+                ):
+                    return expression
     return None
 
 
-def explain_single(study: Study, made: list[Made], borrow: bool) -> Explanation:
+def explain_single(study: Study, made: list[Made], borrow: bool, on_click: bool) -> Explanation:
     numbers = [n for n, _ in made]
     lacking = frozenset(range(len(study.samples))) - set(numbers)
     each = ""
 
     def last_resort(texts: list[str]) -> str | None:
         nonlocal each
-        if not (source := _marker_source(study, numbers, texts)):
+        if not (source := marker_source(study, numbers, texts)):
             return None
-        is_widget = not source.startswith("after(document") and not each
+        is_widget = not each and len(set(texts)) == len(texts) and (on_click or not source.startswith("after(document"))
         each = source if is_widget else each
         return texts[0][: texts[0].rfind(" ") + 1] + ("{{it}}" if is_widget else f"{{{{{source}[0]}}}}")
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from crawler.adapters.expressions import Scope, literal
+from crawler.adapters.recipe import Call
 from crawler.adapters.scope import given_scope
 from crawler.learn import hints
 from crawler.learn.paths import Each, Flattener, Leaf, Path, Through, last_key, names_on, spell, tag_keys, untagged
 from crawler.learn.view import View, fold
-from crawler.model import Capture, Json, Task
+from crawler.model import Capture, Json, Record, Task
 
 _MOST_JOINS = 300
 
@@ -19,7 +20,7 @@ class Sample:
     task: Task
     capture: Capture
     view: View
-    is_served_whole: bool = False  # the document had the article's text before any script ran
+    served: Record | None = None  # what the document gave before any script ran, if it had the article's text
 
 
 @dataclass
@@ -61,6 +62,7 @@ class Study:
     match: str
     scopes: list[Scope] = field(init=False)
     columns: dict[Path, Column] = field(default_factory=dict, init=False)
+    calls: dict[str, Call] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         documents = [exchange.data for sample in self.samples for exchange in sample.capture.exchanges]

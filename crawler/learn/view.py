@@ -10,11 +10,11 @@ from lxml import etree
 
 from crawler.extract.content import BLOCKS, HEADINGS, UNREAD
 from crawler.extract.page import CLICKABLE, HIDDEN, Element, marks_of
+from crawler.learn.addresses import PICTURE_FILE
 from crawler.model import Record
 from crawler.urls import resolve
 
 _MARGINS = re.compile(r"\b(side(bar)?|related|recommend\w*|comments?|menu|breadcrumbs?)\b")
-PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|avif|svg)(\?|$)", re.IGNORECASE)
 _CARD_TEXT = 12  # something pressable with more text than this is a card, not a picture that enlarges
 
 

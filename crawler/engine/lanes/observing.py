@@ -59,7 +59,8 @@ async def _observe_page(site: Site, task: Task) -> Sample:
     text = fold(as_served.article.text)
     shown = [fold(line) for line in reading.article.text.splitlines()]
     is_whole = sum(len(line) for line in shown if line in text) >= 0.9 * sum(map(len, shown))
-    return Sample(task, capture, view_of(capture, reading.article), is_whole and as_served.survey.kind == "article")
+    is_served = is_whole and is_article(task, as_served)
+    return Sample(task, capture, view_of(capture, reading.article), as_served.article if is_served else None)
 
 
 async def _observe_row(site: Site, task: Task) -> Sample:

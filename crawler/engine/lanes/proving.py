@@ -1,17 +1,20 @@
 """From samples to the cheapest recipe that gives the browser's records."""
 
 import asyncio
+import logging
 from dataclasses import dataclass, field
 
 from crawler.adapters.pages import has_page
 from crawler.adapters.recipe import PageRecipe
-from crawler.engine.lanes.replaying import Attempt, replay
+from crawler.engine.lanes.replaying import Attempt, as_observed, replay
 from crawler.engine.lanes.site import Site
 from crawler.learn.audit import differences
 from crawler.learn.edits import with_edits
-from crawler.learn.page import WAYS, Lesson, Way, learn_page, record_of
+from crawler.learn.page import WAYS, Lesson, Way, learn_page, markup_lesson
 from crawler.learn.study import Sample
 from crawler.model import Harvest
+
+log = logging.getLogger(__name__)
 
 SAMPLES_FOR_PROOF = 4  # three to learn from, and one to prove on
 _MOST_SAMPLES_FOR_PROOF = 10
@@ -34,13 +37,23 @@ class Prover:
 
     async def learn(self, samples: list[Sample], way: Way) -> Lesson:
         site = self.site
-        lesson = await site.learn(lambda m: learn_page(samples, self.match, way, m, site.zone), samples[0].capture.url)
+        try:
+            lesson = await site.learn(
+                lambda m: learn_page(samples, self.match, way, m, site.zone), samples[0].capture.url
+            )
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            if not self.match:
+                raise  # a row has no markup to fall back on
+            log.debug("Learning %s failed", self.match, exc_info=error)
+            site.context.note(
+                f"The data of pages like {self.match} could not be learned ({error}), so only their markup is read."
+            )
+            lesson = markup_lesson(self.match, way)
         lesson.recipe = with_edits(lesson.recipe, self.written)
         return lesson
 
-    def as_observed(self, recipe: PageRecipe, sample: Sample) -> Harvest:
-        record = record_of(recipe, sample, self.site.zone)
-        return Harvest([record], capture=sample.capture, lane="browser" if sample.capture.rendered else "html")
+    async def _as_observed(self, recipe: PageRecipe, samples: list[Sample]) -> list[Harvest]:
+        return [await as_observed(self.site, recipe, sample) for sample in samples]
 
     async def judge(self, old: list[Sample], new: list[Sample], cheapest: Way | None) -> Verdict:
         """`cheapest` is the way that was proven on the old samples, if any was."""
@@ -49,7 +62,7 @@ class Prover:
         if is_static or len(samples) < SAMPLES_FOR_PROOF:
             way = WAYS[0] if is_static else WAYS[-1]
             recipe = (await self.learn(samples, way)).recipe
-            return Verdict(recipe, way, [self.as_observed(recipe, sample) for sample in new], is_static)
+            return Verdict(recipe, way, await self._as_observed(recipe, new), is_static)
         for way in self._ways(samples[0], cheapest):
             lesson = await self.learn(samples, way)
             if way.borrow and not lesson.unexplained and not cheapest:
@@ -62,7 +75,7 @@ class Prover:
             is_proven = bool(cheapest) or await self._holds_on_unseen_page(samples, way, lesson.recipe)
             return Verdict(lesson.recipe, way, [each.harvest for each in outcome[-len(new) :]], is_proven, refusals)
         recipe = (await self.learn(samples, WAYS[-1])).recipe
-        return Verdict(recipe, WAYS[-1], [self.as_observed(recipe, sample) for sample in new], True, refusals)
+        return Verdict(recipe, WAYS[-1], await self._as_observed(recipe, new), True, refusals)
 
     def _ways(self, sample: Sample, cheapest: Way | None) -> list[Way]:
         ways = WAYS[WAYS.index(cheapest) if cheapest else 0 : -1]
@@ -92,7 +105,7 @@ class Prover:
         for unseen in (samples[-1], samples[-2]):
             blind = (await self.learn([sample for sample in samples if sample is not unseen], way)).recipe
             result = await replay(self.site, blind, unseen)
-            wanted = record_of(recipe, unseen, self.site.zone)
+            (wanted,) = (await as_observed(self.site, recipe, unseen)).records
             if isinstance(result, Attempt) and not differences(
                 wanted, result.harvest.records[0], is_generic=recipe.has_generic_body
             ):

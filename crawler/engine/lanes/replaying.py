@@ -4,14 +4,14 @@ import asyncio
 from dataclasses import dataclass, field, replace
 
 from crawler.adapters.generic import Reading, is_file, read_whole
-from crawler.adapters.pages import fetch_page, lane_of, map_page, scope_of
+from crawler.adapters.pages import fetch_page, lane_of, map_page, scope_of, with_clicks_made
 from crawler.adapters.recipe import PageRecipe
 from crawler.channels.document import identify
 from crawler.engine.lanes.observing import NotAnArticle, is_article
 from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError
 from crawler.fetch.headers import download_name
-from crawler.learn.audit import differences
+from crawler.learn.audit import differences, unsigned
 from crawler.learn.page import record_of
 from crawler.learn.shapes import surprises
 from crawler.learn.study import Sample
@@ -53,13 +53,27 @@ async def attempt(site: Site, recipe: PageRecipe, task: Task) -> Attempt:
     return result
 
 
+async def as_observed(site: Site, recipe: PageRecipe, sample: Sample) -> Harvest:
+    """The sample's own record, from what the browser captured."""
+    capture = await with_clicks_made(recipe, sample.task, sample.capture, site.caller)
+    record = record_of(recipe, replace(sample, capture=capture), site.zone)
+    return Harvest([record], capture=capture, lane="browser" if capture.rendered else "html")
+
+
 async def replay(site: Site, recipe: PageRecipe, sample: Sample) -> Attempt | str:
     """The sample's item by way of the recipe, or why that does not give what the browser gave."""
     try:
         result = await attempt(site, recipe, replace(sample.task, validators={}))
         (record,) = result.harvest.records
-        if wrong := differences(record_of(recipe, sample, site.zone), record, is_generic=recipe.has_generic_body):
+        if wrong := differences(
+            (await as_observed(site, recipe, sample)).records[0], record, is_generic=recipe.has_generic_body
+        ):
             return f"its {' and '.join(wrong)} came out differently"
+        enlarged = {unsigned(url) for url in sample.capture.enlarged.values()}
+        if any(call.on_click for call in recipe.requests.values()) and not enlarged <= {
+            unsigned(image.source_url) for image in record.images
+        }:
+            return "its full-size pictures did not come"
         return result if await _downloads_work(site, record, sample) else "its downloads gave other files"
     except NotAnArticle:
         return "no article came"

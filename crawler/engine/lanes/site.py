@@ -9,7 +9,7 @@ from crawler.adapters.base import Context
 from crawler.adapters.caller import Caller
 from crawler.adapters.recipe import Recipe
 from crawler.errors import CrawlError, FetchError
-from crawler.learn.sizes import Measures
+from crawler.learn.measures import Measures
 from crawler.model import Request
 
 T = TypeVar("T")

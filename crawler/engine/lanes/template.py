@@ -9,7 +9,7 @@ from crawler.adapters.pages import has_page
 from crawler.adapters.recipe import PageRecipe
 from crawler.engine.lanes.observing import NotAnArticle, observe
 from crawler.engine.lanes.proving import SAMPLES_FOR_PROOF, Prover, Verdict
-from crawler.engine.lanes.replaying import Attempt, attempt, is_passing_fault, replay
+from crawler.engine.lanes.replaying import Attempt, as_observed, attempt, is_passing_fault, replay
 from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError, Gone
 from crawler.learn.audit import differences
@@ -101,7 +101,7 @@ class Template:
 
     async def _attempt(self, recipe: PageRecipe, task: Task) -> Attempt:
         if recipe.render and not has_page(task):
-            return Attempt(self._prover.as_observed(recipe, await observe(self._site, task)), is_certain=True)
+            return Attempt(await as_observed(self._site, recipe, await observe(self._site, task)), is_certain=True)
         try:
             result = await attempt(self._site, recipe, task)
         except NotAnArticle:
