@@ -76,7 +76,9 @@ def run_crawl(settings: Settings, crawl: Callable[[Watch], Coroutine[Any, Any, N
         raise
     _close(watch, settings)
     codes = {summary.exit_code for summary in watch.summaries}
-    raise typer.Exit(next(code for code in (ExitCode.USAGE, ExitCode.FAILED, ExitCode.UNFINISHED, 0) if code in codes))
+    raise typer.Exit(
+        next(code for code in (ExitCode.USAGE, ExitCode.FAILED, ExitCode.UNFINISHED, 0) if code in {*codes, 0})
+    )
 
 
 def _close(watch: Watch, settings: Settings) -> None:
@@ -105,6 +107,8 @@ async def _tick(sites: list[Progress], draw: Callable[[str], None], seconds: flo
 
 def _line(progress: Progress, seconds: float) -> str:
     done = progress.done
+    if "sites" in done:
+        return f"{progress.site}: {done['sites']:,} sites ({done['sites'] / seconds:.0f}/s), {progress.waiting:,} to go"
     parts = [f"{done['articles']:,} articles ({done['articles'] / seconds:.1f}/s)", f"{done['pictures']:,} pictures"]
     parts += [f"{done['pdfs']:,} PDFs", f"{max(progress.waiting, 0):,} pages to go"]
     parts += [

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from crawler.errors import Blocked, Disallowed, FetchError, Gone
 from crawler.fetch.headers import shown
+from crawler.model import Response
 
 PROXY_ERROR = "x-crawl-error"  # how our own proxy tells why it did not forward a request
 
@@ -54,6 +55,8 @@ _FEED = re.compile(r"<(rss|feed|rdf:RDF|urlset|sitemapindex)\b")
 
 class SignInNeeded(Blocked):
     """401, or a sign-in page in place of the one asked for."""
+
+    page: Response | None = None  # what was answered, when it came over plain HTTP
 
 
 def check_page(url: str, status: int, headers: dict[str, str], html: str, requested: str | None = None) -> None:

@@ -101,4 +101,8 @@ class LiveFetcher:
 
 def _check(request: Request, response: Response) -> None:
     start = response.body[:500_000].decode("utf-8", "replace")
-    check_page(response.url, response.status, response.headers, start, request.url)
+    try:
+        check_page(response.url, response.status, response.headers, start, request.url)
+    except SignInNeeded as error:
+        error.page = response
+        raise

@@ -11,7 +11,7 @@ from crawler.errors import ExitCode
 from crawler.model import Task, now
 from crawler.store import frontier, media, runs, schema
 from crawler.store.database import among, look_up, upsert
-from crawler.store.results import Result, Run, StoredFile
+from crawler.store.results import UNFINISHED, Result, Run, StoredFile
 from crawler.store.schema import icon_changes, icon_sites, icons
 from crawler.urls import site_of
 
@@ -73,6 +73,13 @@ def save(connection: Connection, checks: Sequence[Check]) -> list[None]:
     ]
     upsert(connection, icon_changes, changes, keep=True)
     return [None] * len(checks)
+
+
+def unfinished(connection: Connection, run: Run, since: int) -> int:
+    """How many of this pass's errors another try might clear."""
+    pages = schema.pages.c
+    of_pass = (pages.site == run.site) & (pages.run_id >= since)
+    return connection.scalar(sql.select(sql.func.count()).where(of_pass, pages.outcome.in_(UNFINISHED))) or 0
 
 
 def _icon_row(icon: Icon) -> dict[str, object]:

@@ -35,7 +35,7 @@ _CHECKED = _SITES.where(among(icon_sites.c.site), icon_sites.c.run_id >= sql.bin
 def totals(connection: Connection) -> dict[str, int]:
     """How many sites have each status: icon, none or error."""
     query = sql.select(icon_sites.c.status, sql.func.count()).group_by(icon_sites.c.status)
-    return {status: count for status, count in connection.execute(query)}
+    return dict(connection.execute(query).all())
 
 
 def sites(connection: Connection, containing: str = "", *, after: str = "", limit: int = 100) -> list[Entry]:

@@ -1,0 +1,79 @@
+"""The sites in a list as people save it: one a line, or one column of a table, perhaps under a title and header."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from urllib.parse import urlsplit
+
+from crawler.engine.sources import typed_url
+from crawler.errors import UsageError
+from crawler.fetch.headers import without_login
+from crawler.model import Task
+
+_SAMPLE_LINES = 200
+_SEPARATORS = "\t;,| "
+# Stricter than what `typed_url` takes, so that prices, dates and times do not pass for hosts.
+_ADDRESS = re.compile(
+    r"[a-z]+://|(\[[\da-f:]+\]|\d{1,3}(\.\d{1,3}){3}|localhost|[a-z][\w-]*(?=:\d)|([\w-]+\.)+[^\W\d][\w-]+\.?)"
+    r"(:\d+)?([/?#]|$)",
+    re.I,
+)
+_HEADING = re.compile(r"url|domain|host|site|origin|address|link", re.I)
+_NO_SITES = "The list names no host or URL, such as example.org."
+
+
+def read_sites(lines: Iterable[str]) -> Iterator[str]:
+    """Each row's site as it is written there. A row without one is given whole, so that it can be reported."""
+    content = (line for text in lines if (line := text.strip("\ufeff \r\n")).strip() and not line.startswith("#"))
+    sample = list(islice(content, _SAMPLE_LINES))
+    if any("\0" in line for line in sample):
+        raise UsageError("The list is not UTF-8 text; save it as CSV UTF-8.")
+    separator = max(_SEPARATORS, key=lambda mark: _fit(sample, mark))
+    rows = list(_rows(sample, separator))
+    first = next((number for number, row in enumerate(rows) if any(map(_ADDRESS.match, row))), None)
+    if first is None:
+        raise UsageError(_NO_SITES)
+    column = _column(rows[first:], rows[first - 1] if first else [])
+    try:
+        for row in chain(rows[first:], _rows(content, separator)):
+            cell = row[column] if column < len(row) else next(filter(_ADDRESS.match, row), "")
+            is_prose = separator == " " and not _ADDRESS.match(cell)
+            yield cell if cell and not is_prose else separator.join(row)
+    except csv.Error as error:
+        raise UsageError(f"The list cannot be read as a table: {error}.") from None
+
+
+def task_for(site: str) -> Task | None:
+    """None if this is no address. A bare host's key has no scheme, which tells that either may be tried."""
+    if _ADDRESS.match(site):
+        with suppress(UsageError, ValueError):
+            url = typed_url(site)
+            key = without_login(url) if "://" in site.partition("?")[0] else url.partition("://")[2]
+            return Task(url, "item", key=key.removesuffix("/") if urlsplit(url).path == "/" else key)
+    return None
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+        if any(cells := [cell.strip() for cell in row]):
+            yield cells
+
+
+def _fit(sample: list[str], separator: str) -> tuple[int, bool]:
+    """How many rows this separator finds a whole address in, and whether it divides most of them."""
+    with suppress(csv.Error):
+        found = [row for row in _rows(sample, separator) if any(map(_ADDRESS.match, row))]
+        return len(found), sum(len(row) > 1 for row in found) > len(found) / 2
+    return 0, False
+
+
+def _column(rows: list[list[str]], header: list[str]) -> int:
+    """The column with the most addresses. A heading such as "Domain" counts double, against one of e-mail hosts."""
+
+    def merit(column: int) -> int:
+        count = sum(column < len(row) and bool(_ADDRESS.match(row[column])) for row in rows)
+        return count * (2 if column < len(header) and _HEADING.search(header[column]) else 1)
+
+    return max(range(max(map(len, rows))), key=merit)
