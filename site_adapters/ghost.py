@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from html import escape
 
 from crawler.extract.times import parse_exact
 from crawler.model import Capture, Harvest, Image, Json, Record, Task
@@ -77,7 +78,8 @@ class Ghost(Platform):
         post = capture.data[task.data["route"].partition("/")[0]][0]
         if post.get("access") is False:
             return Harvest(skipped=_LOCKED)
-        record = record_of(post["url"], post["title"], post.get("html") or "", _FURNITURE)
+        standfirst = f"<p>{escape(post.get('custom_excerpt') or '')}</p>"  # themes show it under the title
+        record = record_of(post["url"], post["title"], standfirst + (post.get("html") or ""), _FURNITURE)
         if feature := post.get("feature_image"):
             alt, caption = post.get("feature_image_alt") or "", plain(post.get("feature_image_caption"))
             record.images.insert(0, Image(source_url=feature, alt=alt, caption=caption))

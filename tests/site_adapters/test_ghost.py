@@ -23,7 +23,7 @@ def blog(mock, head, article):
         post |= {"published_at": "2024-01-01T10:00:00.000+01:00", "updated_at": "2024-01-02T10:00:00.000+01:00"}
         post |= {"feature_image": f"{url}content/images/{name}.jpg", "authors": [{"name": "Mara"}, {"name": "Ivo"}]}
         post["tags"] = [{"name": "#import", "visibility": "internal"}, {"name": "Tides"}]
-        posts.append(post)
+        posts.append(post := post | {"custom_excerpt": "In <brief>"})
         for route in (name, f"slug/{name}"):
             mock.routes[f"/blog/ghost/api/content/posts/{route}/"] = keyed(lambda query, post=post: {"posts": [post]})
         extra = f'<img src="{url}content/images/size/w600/{name}.jpg">'
@@ -79,7 +79,7 @@ async def test_a_tag_or_a_post_means_only_that(blog, route, driver, path):
 
 async def test_the_key_is_in_no_task_record_or_answer(blog, driver):
     records = await driver.records("ghost", blog)
-    assert records["A"].authors == ["Mara", "Ivo"]
+    assert (records["A"].text, records["A"].authors) == ("In <brief>\n\nText", ["Mara", "Ivo"])
     assert KEY not in repr([driver.tasks, driver.harvests[1:]])  # the first is the home page, which shows it
 
 
