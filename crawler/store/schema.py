@@ -135,6 +135,10 @@ records = Table(
     Column("changed_run", Integer, nullable=False, index=True),
     Column("body", Text, nullable=False),  # JSON, without what `files` and `origins` hold
 )
+Index("ix_records_reprints", records.c.first_run, records.c.number, **_only(records.c.duplicate_of.is_not(None)))
+
+# Records whose words the search index has yet to take in, or to forget.
+unindexed = Table("unindexed", metadata, Column("record_id", Text, primary_key=True), sqlite_with_rowid=False)
 
 versions = Table(
     "versions",

@@ -196,6 +196,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("band", "record_id"),
         sqlite_with_rowid=False,
     )
+    is_reprint = sa.text("duplicate_of IS NOT NULL")
+    op.create_index(
+        "ix_records_reprints", "records", ["first_run", "number"], sqlite_where=is_reprint, postgresql_where=is_reprint
+    )
+    op.create_table(
+        "unindexed",
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("record_id"),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "versions",
         sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),

@@ -1,0 +1,36 @@
+"""The span of time that `--since` and `--until` name."""
+
+import re
+from datetime import datetime, timedelta, tzinfo
+
+from crawler.errors import UsageError
+from crawler.settings import parse_date
+
+_YEARS = range(2, 9999)  # so that moving to UTC, or to the next year, cannot overflow
+
+
+def period(since: str | None, until: str | None, zone: tzinfo) -> tuple[datetime | None, datetime | None]:
+    """Its first moment, and the first one after it. `until` takes in the whole of its day, month or year."""
+    start = _moment(since, zone) if since else None
+    end = _after(until.strip(), _moment(until, zone)) if until else None
+    if start and end and start >= end:
+        raise UsageError(f"The period ends ({until}) before it begins ({since}).")
+    return start, end
+
+
+def _moment(text: str, zone: tzinfo) -> datetime:
+    try:
+        moment = parse_date(text)
+    except ValueError as error:
+        raise UsageError(f"{error}.") from None
+    if moment.year not in _YEARS:
+        raise UsageError(f"The year {moment.year} is out of range.")
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _after(text: str, moment: datetime) -> datetime:
+    if re.fullmatch(r"\d{4}", text):
+        return moment.replace(year=moment.year + 1)
+    if re.fullmatch(r"\d{4}[-/.]\d\d?", text):
+        return (moment + timedelta(days=31)).replace(day=1)
+    return moment + (timedelta(seconds=1) if ":" in text else timedelta(days=1))
