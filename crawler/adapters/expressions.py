@@ -109,4 +109,4 @@ def _roots(node: dict[str, Any]) -> Iterator[str]:
 
 def with_element(scope: Scope, name: str, element: Json) -> Scope:
     """The scope for one element of a list. Selectors then apply within the element, if it is HTML."""
-    return scope | {name: element} | ({"document": element} if isinstance(element, str) else {})
+    return scope | {name: element} | ({"document": element} if isinstance(element, str) and "<" in element else {})

@@ -4,6 +4,7 @@ from collections import Counter
 from urllib.parse import unquote
 
 from crawler.adapters.expressions import as_text
+from crawler.adapters.pages import has_page
 from crawler.learn import hints
 from crawler.learn.addresses import file_stem
 from crawler.learn.paths import names_on
@@ -20,6 +21,12 @@ def _asides(study: Study, n: int) -> str:
     return " ".join(as_text(leaf.value) for names, leaf in named if hints.ASIDE(names) or hints.AUTHOR(names))
 
 
+def _is_put_together(study: Study, n: int, line: str) -> bool:
+    """Whether a row's line is only its short values strung together, such as a company, a type and a size."""
+    values = {fold(as_text(value)) for column in study.columns.values() for value in column.values(n)}
+    return 2 * sum(len(value) for value in values if weight(value) < 2 * SENTENCE and value in line) > len(line)
+
+
 def unaccounted(study: Study, n: int, record: Record) -> list[str]:
     """Each paragraph, picture and download that sample `n` showed, but that the record lacks."""
     sample = study.samples[n]
@@ -31,6 +38,8 @@ def unaccounted(study: Study, n: int, record: Record) -> list[str]:
         folded = fold(line)
         if weight(folded) >= 2 * SENTENCE and folded not in kept and folded not in folded_asides:
             spot = view.find(line)
+            if not has_page(sample.task) and _is_put_together(study, n, folded):
+                continue
             if not (study.shown_everywhere(line) or (spot and (spot.zone.linked or spot.zone.margin))):
                 problems.append(f"the text {line[:40]!r}")
 

@@ -38,9 +38,9 @@ def page_link(row: Row) -> str | None:
         url = resolve(row.view.base_url, href) if href.strip("#") else None
         if not url or clean_url(url) == clean_url(row.view.base_url):
             continue
-        if not document_of(link, row.view.base_url, link.text_content()) and not PICTURE_FILE.search(url):
-            if link in around or any(value in unquote(url) for value in values[:2]):
-                return url
+        is_file = document_of(link, row.view.base_url, link.text_content()) or PICTURE_FILE.search(url)
+        if not is_file and (link in around or any(value in unquote(url) for value in values[:3])):
+            return url
     return None
 
 

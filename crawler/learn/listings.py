@@ -1,6 +1,5 @@
 """Finds the arrays in a list page's data whose elements are the entries that the page shows."""
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +15,7 @@ from crawler.learn.addresses import is_address
 from crawler.learn.endpoints import signature
 from crawler.learn.paths import Flattener, Leaf, Path, last_key, names_on, spell, split_each, tag_keys, tag_of, untagged
 from crawler.learn.study import Sample
+from crawler.learn.templates import shared_start
 from crawler.learn.view import Spot, View, fold, weight
 from crawler.model import Exchange, Json
 from crawler.urls import resolve
@@ -38,7 +38,7 @@ class Listing:
 
     items: str
     title: str
-    exchanges: list[Exchange]
+    exchanges: list[Exchange] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     pages: list[Sample] = field(default_factory=list)  # the sample that each exchange came in
 
@@ -51,6 +51,18 @@ class Listing:
 
     def elements(self, exchange: Exchange) -> list[Json]:
         return list(search(self.items, self.scope(exchange)) or [])
+
+    def take(self, sample: Sample, exchange: Exchange) -> None:
+        """Add an answer, unless it was for the list that the page showed before a tab or option was chosen."""
+        titles = [(item, plain(search(self.title, {"item": item}) or "")) for item in self.elements(exchange)]
+        rows = [Row(item, title, spot, sample.view) for item, title in titles if (spot := locate(sample.view, title))]
+        if sample.task.data.get("steps") and not self.rows and len(rows) < len(titles) / 2:
+            return
+        is_first = sample.task.data.get("steps") and self.pages and self.pages[-1] is sample and not self.rows
+        self.exchanges, self.pages = ([], []) if is_first else (self.exchanges, self.pages)
+        self.exchanges.append(exchange)
+        self.pages.append(sample)
+        self.rows += rows
 
     @cached_property
     def every_item(self) -> list[Json]:
@@ -150,15 +162,10 @@ def _from_arrays(found: list[tuple[Sample, Exchange]]) -> list[Listing]:
         each, rest = split_each(path)
         if not any(each[: len(other)] == other or other[: len(each)] == each for other in arrays):
             arrays.append(each)
-            listings.append(
-                Listing(spell(each), spell(("item", *rest[1:])), [e for _, e in found], pages=[s for s, _ in found])
-            )
+            listings.append(Listing(spell(each), spell(("item", *rest[1:]))))
     for listing in listings:
         for sample, exchange in found:
-            for item in listing.elements(exchange):
-                title = plain(search(listing.title, {"item": item}) or "")
-                if title and (spot := locate(sample.view, title)):
-                    listing.rows.append(Row(item, title, spot, sample.view))
+            listing.take(sample, exchange)
     return listings
 
 
@@ -170,12 +177,27 @@ def _from_markup(found: list[tuple[Sample, Exchange]], entries: set[str]) -> lis
             markup = spell(leaf.path)
             hrefs = as_list(search(f"xpath({markup}, '//a/@href')", {"response": exchange.data}))
             wanted = [href for href in hrefs if resolve(sample.view.base_url, href) in entries]
-            start = os.path.commonprefix(wanted).rstrip("0123456789")
+            start = "".join(shared_start(*wanted)).rstrip("0123456789")
             start = start[: max(start.rfind("/"), start.rfind("=")) + 1]
             if wanted and '"' not in start and all(href in wanted for href in hrefs if href.startswith(start)):
                 links = literal(f'//a[starts-with(@href, "{start}")]/@href')
                 return [Listing(f"xpath({markup}, {links})", "", [e for _, e in found], pages=[s for s, _ in found])]
     return []
+
+
+def _joined(listings: list[Listing]) -> list[Listing]:
+    """Answers of one shape that follow each other are one list, though each page be a file with a name of its own."""
+    by_shape: dict[tuple[str, str], Listing] = {}
+    apart = []
+    for listing in listings:
+        earlier = by_shape.setdefault((listing.items, listing.title), listing)
+        if earlier is not listing and all(listing.pages[0] is not page for page in earlier.pages):
+            earlier.exchanges += listing.exchanges
+            earlier.pages += listing.pages
+            earlier.rows += listing.rows
+        else:
+            apart.append(listing)
+    return apart
 
 
 def find_listings(samples: list[Sample], entries: set[str]) -> list[Listing]:
@@ -185,6 +207,7 @@ def find_listings(samples: list[Sample], entries: set[str]) -> list[Listing]:
         for source in _sources(samples).values()
         for listing in _from_arrays(source) or _from_markup(source, entries)
     ]
+    found = _joined([listing for listing in found if listing.exchanges])
     labels = {fold(choice.label) for choice in samples[0].capture.choices}
     listings, covered = [], set[str]()
     for listing in sorted(found, key=lambda listing: (-len(listing.exchanges), -len(listing.rows))):

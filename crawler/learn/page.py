@@ -192,7 +192,7 @@ def learn_page(samples: list[Sample], match: str, way: Way, measures: Measures, 
     if is_row or not all(sample.served for sample in samples):
         recipe = learner.from_data()
         unmapped = learner.problems(recipe)
-    if recipe is None or (set(unmapped) - {"a download"} and not is_row):
+    if recipe is None or (set(unmapped) - {"a download"} and (way.press or not is_row)):
         recipe = learner.from_markup()
         unmapped += [problem for problem in learner.problems(recipe) if problem == "a download"]
     return Lesson(learner.with_proof(recipe), learner.endpoints, list(dict.fromkeys(unmapped)))

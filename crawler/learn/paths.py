@@ -14,6 +14,7 @@ from crawler.model import Json
 
 _WORD = re.compile(r"[A-Za-z_][A-Za-z_./:-]{0,30}\d?")
 _ID_KEY = re.compile(r"\d+$|.*\d.*\d.*\d|.*[/(]|.*:.*\d|(\w+-){3}")
+_LONGEST_BODY = 60  # a longer array that holds the item itself is an index of items
 _MOST_LEAVES = 30_000
 
 
@@ -115,11 +116,13 @@ class Flattener:
         if is_tuple(node, isinstance(path[-1], Each) or path == ("item",)):
             for n, value in enumerate(node):
                 yield from self._walk(value, (*path, n), indexes, node)
-        elif not indexes and len(node) > 1 and (picked := self._pick(node)):
+            return
+        if not indexes and len(node) > 1 and (picked := self._pick(node)):
             yield from self._walk(picked[1], (*path, picked[0]), indexes, node)
-        else:
-            for n, value in enumerate(node):
-                yield from self._walk(value, (*path, self._each(value)), (*indexes, n), node)
+            if len(node) > _LONGEST_BODY:
+                return
+        for n, value in enumerate(node):
+            yield from self._walk(value, (*path, self._each(value)), (*indexes, n), node)
 
     def _pick(self, rows: list[Json]) -> tuple[Through, Json] | None:
         found = [

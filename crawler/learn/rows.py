@@ -10,12 +10,15 @@ from crawler.errors import FetchError
 from crawler.extract.article import read_article
 from crawler.extract.content import render
 from crawler.extract.page import CLICKABLE, HIDDEN, Element, Page, squeeze
+from crawler.learn.endpoints import signature
 from crawler.learn.listings import locate, row_element
 from crawler.learn.study import Sample
 from crawler.learn.text import SENTENCE
 from crawler.learn.view import View, fold, weight
 from crawler.model import Capture, Record, Step, Task
 
+_TRIFLE = 12
+_TOKEN_ANSWER = 400
 _OPENS = re.compile(r"download|pdf|view|open|more|detail|下载|查看|详情|展开|附件", re.IGNORECASE)
 
 
@@ -42,22 +45,29 @@ def _shown(page: Page) -> list[Element]:
     return list(page.tree.xpath(f"//body//*[not(ancestor-or-self::*[@{HIDDEN}])][not(self::script or self::style)]"))
 
 
-def _opened(before: Page, after: Page) -> Element | None:
-    """The smallest part of the page that holds all that is new."""
+def _opened(before: Page, after: Page, row: Element) -> Element | None:
+    """The smallest part of the page that holds all that is new, apart from further rows of the list."""
 
     def content(element: Element) -> str:
         return fold(element.text or "") + str(element.get("src", ""))
 
+    def is_in_other_row(element: Element) -> bool:
+        rows = (
+            e
+            for e in (element, *element.iterancestors(row.tag))
+            if (e.tag, e.get("class")) == (row.tag, row.get("class"))
+        )
+        return any(row.get("class") and fold(row.text_content()) not in fold(each.text_content()) for each in rows)
+
     old = {content(element) for element in _shown(before)}
-    new = [element for element in _shown(after) if content(element) not in old and weight(content(element)) > 12]
-    if not new:
-        return None
-    lineages = [[*reversed(list(element.iterancestors())), element] for element in new]
-    common = [level[0] for level in zip(*lineages, strict=False) if all(each is level[0] for each in level)]
-    return next(
-        (e for e in common if e.tag == "dialog" or e.get("role") == "dialog"),
-        common[-1].getparent() if len(new) == 1 else common[-1],
-    )
+    new = [
+        e for e in _shown(after) if content(e) not in old and weight(content(e)) > _TRIFLE and not is_in_other_row(e)
+    ]
+    dialogs = (dialog for element in new for dialog in element.xpath("ancestor::*[self::dialog or @role='dialog']"))
+    if not new or (dialog := next(dialogs, None)) is not None:
+        return dialog if new else None
+    lineages = [list(element.iterancestors())[::-1] for element in new]
+    return [level[0] for level in zip(*lineages, strict=False) if all(each is level[0] for each in level)][-1]
 
 
 def row_sample(task: Task, before: Capture, after: Capture) -> Sample:
@@ -66,7 +76,7 @@ def row_sample(task: Task, before: Capture, after: Capture) -> Sample:
     spot = locate(View([earlier.tree], earlier.base_url, Record(url=task.url)), title)
     if not spot:
         raise FetchError(f"{task.url} does not show its entry {title!r}.")
-    opened = None if after is before else _opened(earlier, page)
+    opened = None if after is before else _opened(earlier, page, row_element(spot))
     roots = [row_element(spot)] if opened is None or opened.tag in ("body", "html") else [opened, row_element(spot)]
     content = render(roots[:1], page.base_url)
     lines = [line for line in content.text.splitlines() if weight(line) >= SENTENCE and fold(line) != fold(title)]
@@ -76,14 +86,8 @@ def row_sample(task: Task, before: Capture, after: Capture) -> Sample:
         inside = read_article(Page(tostring(opened, encoding="unicode"), after.url), captured_at=after.captured_at)
         seen.authors = inside.authors
     # The list's own pages are left out: all that they have to say about this entry is in its item.
-    listing = {
-        (e.request.url.partition("?")[0], as_text(e.data)) for e in before.exchanges if len(as_text(e.data)) > 400
-    }
-    exchanges = [
-        e
-        for e in after.exchanges
-        if not e.embedded and (e.request.url.partition("?")[0], as_text(e.data)) not in listing
-    ]
+    listing = {signature(e.request) for e in before.exchanges if len(as_text(e.data)) > _TOKEN_ANSWER}
+    exchanges = [e for e in after.exchanges if not e.embedded and signature(e.request) not in listing]
     return Sample(
         task, replace(after, url=task.url, html="", source="", exchanges=exchanges), View(roots, page.base_url, seen)
     )

@@ -1,8 +1,8 @@
 """Explains a text that varies from page to page, such as a URL, as a template over values that were known."""
 
-import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from crawler.adapters.expressions import PLACEHOLDER
 
@@ -61,12 +61,16 @@ def escape_fixed_text(template: str, escape: Callable[[str], str]) -> str:
     return "".join("{{" + p + "}}" if n % 2 else escape(p) for n, p in enumerate(PLACEHOLDER.split(template)))
 
 
+def shared_start(*sequences: Sequence[str]) -> list[str]:
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False))]
+
+
 def rewrite_between(pairs: list[tuple[str, str]]) -> tuple[str, str] | None:
     """One pattern and replacement that turn the first URL of each pair into the second."""
     old, new = (re.split(r"([/_.?&=,!@-])", url) for url in pairs[0])
-    shared_start = len(os.path.commonprefix([old, new]))
-    shared_end = len(os.path.commonprefix([old[shared_start:][::-1], new[shared_start:][::-1]]))
-    start, spare = max(shared_start - 1, 0), max(shared_end - 1, 0)
+    same = len(shared_start(old, new))
+    shared_end = len(shared_start(old[same:][::-1], new[same:][::-1]))
+    start, spare = max(same - 1, 0), max(shared_end - 1, 0)
     before, after = ("".join(tokens[start : len(tokens) - spare]) for tokens in (old, new))
     if not shared_end and not re.search(r"\w", before):
         before, after = "".join(old[start - 1 :]), "".join(new[start - 1 :])

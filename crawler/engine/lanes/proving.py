@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from crawler.adapters.pages import has_page
 from crawler.adapters.recipe import PageRecipe
-from crawler.engine.lanes.replaying import Attempt, as_observed, replay
+from crawler.engine.lanes.replaying import Attempt, as_observed, replay, with_cause
 from crawler.engine.lanes.site import Site
 from crawler.learn.audit import differences
 from crawler.learn.edits import with_edits
@@ -87,6 +87,8 @@ class Prover:
         recipe = lesson.recipe
         if "a download" in lesson.unmapped:
             return "a download could not be traced to the page's data"
+        if lesson.unmapped and not has_page(samples[0].task):
+            return f"{lesson.unmapped[0]} could not be traced to the page's data"
         if not recipe.render and any("*" in call.url.partition("?")[0] for call in recipe.requests.values()):
             return "a request's path could not be explained"
         if recipe.render == "in_app":
@@ -94,8 +96,8 @@ class Prover:
             await asyncio.gather(*(replay(self.site, recipe, sample) for sample in reversed(samples)))
         results = await asyncio.gather(*(replay(self.site, recipe, sample) for sample in samples))
         reason = next((result for result in results if isinstance(result, str)), None)
-        if reason and lesson.unexplained and not recipe.render:
-            return f"only its script can make {', '.join(lesson.unexplained)} ({reason})"
+        if reason and not recipe.render:
+            return with_cause(reason, lesson.unexplained)
         return reason or [result for result in results if isinstance(result, Attempt)]
 
     async def _holds_on_unseen_page(self, samples: list[Sample], way: Way, recipe: PageRecipe) -> bool:

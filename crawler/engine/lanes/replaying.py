@@ -31,6 +31,12 @@ def is_passing_fault(error: FetchError) -> bool:
     return type(error) is FetchError and (not error.status or error.status >= 500 or error.status in (408, 429))
 
 
+def with_cause(refusal: str, unexplained: list[str]) -> str:
+    """A replay that was turned down most likely lacked the parts that we could not explain."""
+    is_likely = unexplained and "robots.txt" not in refusal
+    return f"only its script can make {', '.join(unexplained)} ({refusal})" if is_likely else refusal
+
+
 async def attempt(site: Site, recipe: PageRecipe, task: Task) -> Attempt:
     capture = await fetch_page(recipe, task, site.context.fetcher, site.caller)
     harvest = Harvest(capture=capture, lane=lane_of(recipe))

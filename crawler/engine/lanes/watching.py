@@ -9,7 +9,7 @@ from crawler.adapters.generic import Reading, read_whole
 from crawler.adapters.lists import ListReader, map_list
 from crawler.adapters.recipe import ListRecipe
 from crawler.engine.lanes.observing import steps_of, view_of
-from crawler.engine.lanes.replaying import is_passing_fault
+from crawler.engine.lanes.replaying import is_passing_fault, with_cause
 from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError
 from crawler.fetch.fetcher import Visit
@@ -122,22 +122,25 @@ async def _with_window(site: Site, task: Task, recipe: ListRecipe, listing: List
 async def _cheapest(
     site: Site, task: Task, watched: Watched, listing: Listing, links: Links | None
 ) -> list[ListRecipe]:
-    *fast, (in_browser, _) = list_recipes(watched.samples[0], listing, links)
-    wanted = {t.key for s in watched.samples for t in map_list(in_browser[0], task, s.capture, site.zone).tasks}
+    *fast, in_browser = list_recipes(watched.samples[0], listing, links)
+    answered = replace(watched.samples[0].capture, exchanges=listing.exchanges)
+    captures = [page.capture for page in listing.pages] if listing.is_embedded else [answered]
+    wanted = {t.key for each in captures for t in map_list(in_browser.recipes[0], task, each, site.zone).tasks}
     reason = "its paging could not be explained"
     is_paged = not watched.has_ended or len(watched.samples) > 1
-    for recipes, unexplained in fast if site.context.settings.render != "always" else ():
+    for option in fast if site.context.settings.render != "always" else ():
+        recipes, unexplained = option.recipes, option.unexplained
         try:
             if wanted <= await _keys_given(site, task, recipes, wanted):
                 return [*recipes[:-1], await _with_window(site, task, recipes[-1], listing)]
             reason = "its API gave other entries than the page showed"
         except FetchError as error:
             reason = str(error).rstrip(".")
-        reason = f"only its script can make {', '.join(unexplained)} ({reason})" if unexplained else reason
+        reason = with_cause(reason, unexplained)
         log.debug("%s: %s", task.url, reason)
     if is_paged and site.context.settings.render == "auto":
         site.context.note(f"The list at {task.url} stays in the browser: {reason}.")
-    return in_browser
+    return in_browser.recipes
 
 
 async def learn_list(site: Site, task: Task, watched: Watched) -> list[ListRecipe]:
