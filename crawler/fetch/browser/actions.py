@@ -4,6 +4,7 @@ import asyncio
 from base64 import b64decode
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from time import monotonic
 
 from playwright.async_api import Frame
@@ -39,22 +40,32 @@ async def do_step(tab: Tab, step: Step) -> list[Download]:
     return downloads
 
 
-async def advance(tab: Tab, step: Step | None) -> bool:
-    """Bring the list's next page, in the tab or else in one of its frames. False means that the list has ended."""
+async def advance(tab: Tab, step: Step | None, documents: set[int]) -> bool:
+    """Bring the list's next page, in the tab or else in one of its frames. False means that the list has ended.
+
+    `documents` holds a hash of each document that has been shown, for pagers that load the last one again and again.
+    """
     await tab.access.pacer.wait(tab.page.url)
-    for frame in (tab.page.main_frame, *tab.frames()):
+    for frame in tab.content_frames():
         try:
             answer = await tab.call("advance", step and asdict(step), frame)
         except Navigated:
             await tab.arrive(tab.page.url)
-            return True
+            return await _is_new_document(tab, tab.page.main_frame, documents)
         for index, departure in enumerate(answer["departures"]):
-            if "body" not in departure and not departure.get("framed"):
+            if "body" not in departure and not departure["framed"]:
                 await go_on(tab, frame, departure, index)
-                return True
+                return await _is_new_document(tab, frame, documents)
         if answer["result"]:
             return True
     return False
+
+
+async def _is_new_document(tab: Tab, frame: Frame, documents: set[int]) -> bool:
+    await tab.call("ready", None, frame)
+    known = len(documents)
+    documents.add(await tab.call("screenHash", None, frame))
+    return len(documents) > known
 
 
 async def go_on(tab: Tab, frame: Frame, departure: Json, index: int) -> None:
@@ -69,7 +80,7 @@ async def go_on(tab: Tab, frame: Frame, departure: Json, index: int) -> None:
         await tab.arrive(url)
 
 
-async def fetch_file(tab: Tab, departure: Json, label: str) -> Download | None:
+async def fetch_file(tab: Tab, departure: Json, label: str, *, expected: bool = False) -> Download | None:
     """The file that a departure leads to, or None if it leads to a page.
 
     The browser never asked for it, so an address that is good for one use is still good.
@@ -84,23 +95,19 @@ async def fetch_file(tab: Tab, departure: Json, label: str) -> Download | None:
     try:
         return await request_file(tab, request, label, departure["filename"])
     except FetchError as error:
-        if isinstance(error, Disallowed) and not _is_named_as_file(request.url, departure["filename"]):
-            raise
+        is_expected = expected and not isinstance(error, Disallowed) and not departure["framed"]
+        if not is_expected and not _is_named_as_file(request.url, departure["filename"]):
+            return None
         return Download(request, label, departure["filename"])  # the file's channel tries again, and says what failed
 
 
 async def request_file(tab: Tab, request: Request, label: str = "", filename: str | None = None) -> Download | None:
-    async def send(hop: Request) -> Response:
-        await tab.access.robots.check(hop.url)
-        return await tab.access.transport.send(hop, is_file=True)
-
-    response = await follow(request, send)
+    response = await follow(request, partial(tab.access.send, is_file=True))
     if response.status >= 400:
         check_page(response.url, response.status, response.headers, "")
     is_attachment = response.headers.get("content-disposition", "").lower().startswith("attachment")
-    with suppress(FetchError):  # a challenge or a sign-in page is a page
-        if is_attachment or filename or to_capture(request, response).downloads:
-            return Download(request, label, download_name(response) or filename, response.body)
+    if is_attachment or filename or to_capture(request, response).downloads:
+        return Download(request, label, download_name(response) or filename, response.body)
     return None
 
 

@@ -1,11 +1,10 @@
 """The extra work of a thorough visit, and of one that presses download buttons."""
 
 import json
-from contextlib import suppress
 
 from playwright.async_api import Frame
 
-from crawler.errors import Disallowed, FetchError
+from crawler.errors import FetchError
 from crawler.fetch.browser.actions import fetch_file
 from crawler.fetch.browser.tab import Tab
 from crawler.fetch.fetcher import Visit
@@ -54,9 +53,5 @@ async def _press_download(tab: Tab, frame: Frame, index: int, label: str) -> lis
     answer = await tab.call("pressDownload", index, frame)
     if not answer["result"]:
         raise FetchError(f"The button {label!r} left {shown(tab.page.url)} before it could be pressed.")
-    downloads = []
-    for departure in answer["departures"]:
-        with suppress(Disallowed):  # a page that robots.txt keeps us from, such as one to sign in
-            if download := await fetch_file(tab, departure, label):
-                downloads.append(download)
-    return downloads
+    files = [await fetch_file(tab, departure, label, expected=True) for departure in answer["departures"]]
+    return [file for file in files if file]

@@ -10,7 +10,7 @@ from crawler.fetch.access import Access
 from crawler.fetch.blocked import check_page
 from crawler.fetch.browser.actions import advance, do_step, request_file
 from crawler.fetch.browser.exploring import press_and_survey, reveal
-from crawler.fetch.browser.faults import TRIES, Incomplete, back_off
+from crawler.fetch.browser.faults import Incomplete, back_off
 from crawler.fetch.browser.pool import Pool
 from crawler.fetch.browser.session import ContextHook
 from crawler.fetch.browser.tab import IsFile, Navigated, Tab
@@ -47,11 +47,12 @@ class Browser:
                         first = await _visit(tab, visit)
                         has_begun, tab.is_on_site = True, False
                         yield first
-                        while first.rendered and await advance(tab, visit.advance):
+                        documents = {await tab.call("beginWalk")} if first.rendered else set()
+                        while documents and await advance(tab, visit.advance, documents):
                             yield await tab.read(visit.dom)
-                        # A request that failed also looks like the end of the list.
-                        if first.rendered:
-                            await tab.keep_exchanges()
+                        # This also raises if what looked like the end of the list was a failed request.
+                        if documents and await tab.has_unread_data():
+                            yield await tab.read(visit.dom)
                         return
             except (Incomplete, Navigated) as error:
                 if has_begun:
@@ -86,7 +87,7 @@ async def _load(tab: Tab, visit: Visit) -> Capture:
 
 
 async def _wait_or_give_up(error: FetchError, attempts: int) -> None:
-    if attempts >= TRIES:
+    if attempts >= (error.loads if isinstance(error, Incomplete) else 2):
         raise error
     await back_off(attempts)
 
@@ -97,4 +98,4 @@ def _browser_errors(url: str) -> Iterator[None]:
         yield
     except Error as error:
         reason = error.message.partition("\n")[0].rpartition(": ")[2].rstrip(".")
-        raise Incomplete(f"The browser failed on {shown(url)}: {reason}.") from None
+        raise Incomplete(f"The browser failed on {shown(url)}: {reason}.", loads=3) from None

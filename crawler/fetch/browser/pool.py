@@ -18,6 +18,7 @@ from crawler.urls import origin_of
 
 MOST_WEAR = 2500
 _CONTEXTS_A_BROWSER = 10
+_IDLE_SECONDS = 8
 _OPEN_SECONDS = 20
 _CLOSE_SECONDS = 5
 
@@ -29,7 +30,7 @@ class Pool:
         self._faults = Faults(access.pacer, self._lessons)
         self._turns = asyncio.Semaphore(settings.tabs)
         self._opening = asyncio.Lock()
-        self._idle: list[Tab] = []
+        self._idle: dict[Tab, asyncio.TimerHandle] = {}
         self._session: Session | None = None
         self._sessions: set[Session] = set()
         self._browsers: dict[Chromium, int] = {}  # with the number of contexts that each has had
@@ -50,13 +51,20 @@ class Pool:
         except Error:
             tab.is_sound = False
             raise
+        except Exception as error:
+            if type(error) is not Exception:
+                raise
+            tab.session.chromium.kill()  # Playwright raises a bare Exception once its driver is gone
+            raise Error(str(error)) from None
         finally:
             if self._is_fit(tab) and len(self._idle) < self._settings.tabs:
-                self._idle.append(tab)
+                self._idle[tab] = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._retire, tab)
             else:
                 self._discard(tab)
 
     async def close(self) -> None:
+        for timer in self._idle.values():
+            timer.cancel()
         for task in self._closing:
             task.cancel()
         await asyncio.gather(*self._closing, return_exceptions=True)
@@ -66,8 +74,8 @@ class Pool:
     async def _take(self, url: str) -> Tab:
         while self._idle:
             on_site = [tab for tab in self._idle if origin_of(tab.page.url) == origin_of(url)]
-            tab = (on_site or self._idle)[-1]
-            self._idle.remove(tab)
+            tab = (on_site or list(self._idle))[-1]
+            self._idle.pop(tab).cancel()
             if self._is_fit(tab):
                 return tab
             self._discard(tab)
@@ -98,6 +106,11 @@ class Pool:
         self._sessions.add(self._session)
         self._in_background(self._close_unused())
         return self._session
+
+    def _retire(self, tab: Tab) -> None:
+        """An idle page goes on polling its site, and holds a process's worth of memory."""
+        del self._idle[tab]
+        self._discard(tab)
 
     def _discard(self, tab: Tab) -> None:
         self._in_background(self._close_tab(tab))

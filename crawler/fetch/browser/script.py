@@ -6,6 +6,7 @@ from importlib.resources import files
 _PARTS = (
     "base",
     "words",
+    "savings",
     "activity",
     "traffic",
     "requests",

@@ -11,16 +11,16 @@ from playwright.async_api import Error, Frame, Page
 
 from crawler.errors import FetchError
 from crawler.extract.page import decode_html
-from crawler.extract.payloads import embedded_exchanges
+from crawler.extract.payloads import decode_body, embedded_exchanges
 from crawler.fetch.access import Access
 from crawler.fetch.blocked import check_page
 from crawler.fetch.browser.exchanges import to_exchange
-from crawler.fetch.browser.faults import Faults, Incomplete, is_same_site
+from crawler.fetch.browser.faults import FULL_PAGE, Faults, Incomplete, is_same_site
 from crawler.fetch.browser.lessons import Lessons
 from crawler.fetch.browser.network import Network, may_be_data
 from crawler.fetch.browser.session import Session
 from crawler.fetch.headers import retry_after, shown
-from crawler.model import Capture, Exchange, Json
+from crawler.model import Capture, Exchange, Json, Request
 from crawler.urls import origin_of
 
 _MOST_REDIRECTS = 10
@@ -47,6 +47,7 @@ class Tab:
         self.is_on_site = False  # it shows a page that loaded well and that nothing was done to
         self._lessons, self._faults, self._patience = lessons, faults, patience
         self._network = Network(page)
+        page.on("popup", _close_popup)
         self._uses_jsonp = False
         self._unread: Capture | None = None  # what the last document brought, until it is read
         self._exchanges: list[Exchange] = []
@@ -147,6 +148,12 @@ class Tab:
         """Save the page's log for the next reading, before the page is left."""
         await self._read_frame(self.page.main_frame, dom=False)
 
+    async def has_unread_data(self) -> bool:
+        if self._unread:  # a document that only repeated an earlier one
+            return False
+        await self.keep_exchanges()
+        return any(exchange.status == 200 for exchange in self._exchanges)
+
     def frames(self, parent: Frame | None = None) -> list[Frame]:
         """A frame's children that have a document, the site's own first."""
         children = (parent or self.page.main_frame).child_frames
@@ -199,9 +206,12 @@ class Tab:
         if not self.page.url.startswith("http"):
             raise Incomplete(f"{shown(requested)} moved to an address that could not be opened.")
         if script := self._network.failed_script:
-            self._faults.check_script(self.page.url, script, await self.call("isBare"))
+            self._faults.check_script(self.page.url, script, await self.call("contentAmount"))
         headers = {name: value for name, value in document.headers.items() if name != "set-cookie"}
         self._unread = Capture(document.url, source=source, status=document.status, headers=headers)
+        self._exchanges = [it for it in self._exchanges if not it.embedded]  # that was the last document's state
+        if "json" in content_type and (data := decode_body(source.encode(), "application/json")) is not None:
+            self._exchanges.append(Exchange(Request(document.url), data, document.status, headers))
         self._exchanges += embedded_exchanges(source, document.url)
 
     async def _await_scripts(self) -> None:
@@ -230,7 +240,7 @@ class Tab:
                 if not await holder.evaluate("(holder, number) => __crawl.markFrame(holder, number)", number):
                     return ""
                 await frame.evaluate("() => __crawl.frameReady()")
-                if not is_own and await self.call("isBare", None, frame):
+                if not is_own and await self.call("contentAmount", None, frame) < FULL_PAGE:
                     return ""
                 report = await self._read_frame(frame, dom)
         except (Error, Navigated, TimeoutError):
@@ -240,7 +250,7 @@ class Tab:
         return f"<div data-crawl-frame>{report['html']}</div>"
 
     async def _keep_traffic(self, report: Json) -> None:
-        self._faults.check(self.page.url, report["traffic"], report["isBare"])
+        self._faults.check(self.page.url, report["traffic"], report["content"])
         for entry in report["traffic"]:
             script = None
             if _is_data_script(entry):
@@ -255,6 +265,11 @@ class Tab:
         capture.url, capture.html, capture.rendered = report["url"], report["html"], True
         capture.exchanges, self._exchanges = self._exchanges, []
         return capture
+
+
+async def _close_popup(popup: Page) -> None:
+    with suppress(Error):
+        await popup.close()
 
 
 def _is_data_script(entry: Json) -> bool:

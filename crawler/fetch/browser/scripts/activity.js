@@ -15,6 +15,7 @@ const activity = {
   running: null, // the timer whose callback is on the stack
   intervals: new Set(),
   inInterval: false,
+  streams: new Set(),
   hasChannel: false, // a socket or worker, which may bring content at any time
 };
 
@@ -88,7 +89,7 @@ wrap(window, "requestIdleCallback", (call, _, [callback]) => {
   return id;
 });
 
-for (const name of ["WebSocket", "Worker", "EventSource"]) {
+for (const name of ["WebSocket", "Worker"]) {
   window[name] = new Proxy(window[name], {
     construct(...args) {
       activity.hasChannel = true;

@@ -3,8 +3,8 @@
 async function report({ dom = false } = {}) {
   const latency = quickestAnswer();
   const traffic = await takeTraffic();
-  const needsVerdict = traffic.some((entry) => entry.failed);
-  return { url: location.href, traffic, latency, html: dom ? snapshot() : "", isBare: needsVerdict && !hasContent() };
+  if (dom) setCurtain(false);
+  return { url: location.href, traffic, latency, html: dom ? snapshot() : "", content: contentAmount() };
 }
 
 async function ready() {
@@ -19,6 +19,8 @@ async function hop({ url, dom }) {
   for (const store of [traffic.lastByEndpoint, activity.seen, activity.firings]) store.clear();
   const before = activity.novelty;
   noteStaleMetadata();
+  curtain.wantsFrame = false;
+  setCurtain(true);
   await route(url);
   const fetched = traffic.log.some((entry) => entry.endedAt && !entry.noise && !entry.polled);
   return activity.novelty - before > (fetched ? 0 : 100) && (fetched || dom) ? report({ dom }) : null;
@@ -26,10 +28,14 @@ async function hop({ url, dom }) {
 
 /** Runs an action with the page's ways out held back, and says where it wanted to go. */
 async function holding(action, { pressing = false } = {}) {
+  const logged = traffic.log.length;
   holdDepartures();
   traffic.pressing = pressing;
   try {
-    return { result: await action(), departures: await takeDepartures() };
+    const answer = { result: await action(), departures: await takeDepartures() };
+    const caused = traffic.log.slice(logged);
+    if (!answer.departures.length && !caused.some(broughtData)) for (const entry of caused) entry.wasAllThatHappened = true;
+    return answer;
   } finally {
     departures.holding = traffic.pressing = false;
     departures.blobs.clear();
@@ -46,8 +52,10 @@ const commands = {
   enlarge: () => holding(enlargePictures, { pressing: true }),
   reveal: () => holding(reveal),
   survey: () => ({ choices: findChoices(), state: liveState() }),
-  isBare: () => !hasContent(),
-  step: (step) => holding(() => doStep(step)),
+  contentAmount,
+  screenHash,
+  beginWalk,
+  step: (step) => holding(() => doStepNotingDialogs(step)),
   advance: (step) => holding(() => advance(step)),
 };
 
@@ -55,6 +63,7 @@ Object.defineProperty(window, "__crawl", {
   async value(message) {
     const { command, argument, known } = JSON.parse(message);
     lessons.known = { ...known, ...lessons.fresh };
+    if (command !== "hop") setCurtain(false);
     requestsWhenPaced = traffic.begun;
     const result = (await commands[command](argument)) ?? null;
     const fresh = lessons.fresh;

@@ -16,7 +16,7 @@ const sleep = (ms) => new native.Promise((resolve) => native.setTimeout(resolve,
 const lessons = { known: {}, fresh: {} };
 
 function learn(key, verdict) {
-  if (lessons.known[key] !== verdict) lessons.known[key] = lessons.fresh[key] = verdict;
+  if (lessons.known[key] !== verdict && lessons.known[key] !== "polls") lessons.known[key] = lessons.fresh[key] = verdict;
 }
 
 /** Replaces a method with `wrapper(callOriginal, self, args)`. */
@@ -30,6 +30,7 @@ function absolute(url) {
   return URL.parse(url, document.baseURI)?.href ?? "";
 }
 
+const isWebUrl = (url) => /^https?:/.test(url);
 const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim().toWellFormed();
 
 /** The element, and every element below it, in shadow roots too. */

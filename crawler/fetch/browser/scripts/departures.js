@@ -9,13 +9,15 @@ function hold(url, { filename = null, form = null, method = "GET", sent = null, 
   noteActivity();
 }
 
-function holdForm(form, submitter) {
-  const setting = (name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
-  const [fields, url] = [new FormData(form, submitter), new URL(absolute(setting("action") || location.href))];
-  if (setting("method").toLowerCase() === "post") {
-    const sent = setting("enctype") === "multipart/form-data" ? fields : new URLSearchParams(fields);
-    return hold(url.href, { method: "POST", sent, form: { action: url.href, fields, enctype: form.enctype } });
-  }
+function holdPost(url, fields, enctype) {
+  const sent = enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
+  hold(url, { method: "POST", sent, form: { fields, enctype } });
+}
+
+/** For scripts, which often remove a form as soon as they have sent it. */
+function holdForm(form) {
+  const [fields, url] = [new FormData(form), new URL(absolute(form.getAttribute("action") || location.href))];
+  if (form.getAttribute("method")?.toLowerCase() === "post") return holdPost(url.href, fields, form.enctype);
   url.search = new URLSearchParams(fields);
   hold(url.href);
 }
@@ -34,35 +36,14 @@ window.open = (url) => {
   return windowStandIn();
 };
 
-function holdLink(event, link) {
-  const leaves = link.hasAttribute("download") || !/^(_self)?$/.test(link.target || document.querySelector("base")?.target || "");
-  if (!departures.holding || event.defaultPrevented || !leaves || !/^(https?|blob|data):/.test(link.href)) return;
-  event.preventDefault();
-  hold(link.href, { filename: link.download || null });
+// A link or form that would open a window is turned on this one, where the `navigate` event can stop it.
+function keepInWindow(element) {
+  if (departures.holding && element && (element.target || document.querySelector("base[target]"))) element.target = "_self";
 }
 
-// On the window and added late, so that the page's own handlers have had their say.
-function holdAfterHandlers(type, handler) {
-  addEventListener(type, () => departures.holding && addEventListener(type, handler, { once: true }), true);
-}
-
-holdAfterHandlers("click", (event) => {
-  const link = event.composedPath().find((it) => it.localName === "a");
-  if (link) holdLink(event, link);
-});
-
-holdAfterHandlers("submit", (event) => {
-  if (event.defaultPrevented || !departures.holding || event.target.method === "dialog") return;
-  event.preventDefault();
-  holdForm(event.target, event.submitter);
-});
-
-for (const name of ["click", "dispatchEvent"]) {
-  wrap(HTMLAnchorElement.prototype, name, (call, link) => {
-    if (!link.isConnected) link.addEventListener("click", (event) => holdLink(event, link), { once: true });
-    return call();
-  });
-}
+addEventListener("click", (event) => keepInWindow(event.composedPath().find((it) => it.localName === "a")), true);
+addEventListener("submit", (event) => keepInWindow(event.target), true);
+for (const name of ["click", "dispatchEvent"]) wrap(HTMLAnchorElement.prototype, name, (call, link) => (keepInWindow(link), call()));
 
 wrap(HTMLFormElement.prototype, "submit", (call, form) => (departures.holding ? holdForm(form) : call()));
 
@@ -75,7 +56,9 @@ wrap(URL, "createObjectURL", (call, _, [blob]) => {
 window.navigation?.addEventListener("navigate", (event) => {
   if (!departures.holding || event.destination.sameDocument || !event.cancelable) return;
   event.preventDefault();
-  hold(event.destination.url, { filename: event.downloadRequest || null });
+  const { destination, formData, sourceElement, downloadRequest } = event;
+  if (formData) holdPost(destination.url, formData, (sourceElement?.form ?? sourceElement)?.enctype);
+  else hold(destination.url, { filename: downloadRequest || null });
 });
 
 /** Starts to hold departures, and to note frames that are pointed at a file. */
@@ -116,7 +99,7 @@ async function takeDepartures() {
 function depart(index) {
   const { url, form } = departures.last[index];
   if (!form) return location.assign(url);
-  const copy = Object.assign(document.createElement("form"), { method: "post", action: form.action, enctype: form.enctype, target: "_self" });
+  const copy = Object.assign(document.createElement("form"), { method: "post", action: url, enctype: form.enctype, target: "_self" });
   for (const [name, value] of form.fields) copy.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   document.documentElement.append(copy);
   HTMLFormElement.prototype.submit.call(copy);

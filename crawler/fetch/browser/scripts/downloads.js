@@ -16,7 +16,7 @@ function looksLikeDownload(control) {
 /** The innermost, so that a row which holds a download button is not pressed too. */
 function downloadControls() {
   const inContent = (it) => !isFurniture(it) || (it.closest("aside") && isCalled(it, WORDS.download));
-  const found = shownControls().filter((it) => looksLikeDownload(it) && inContent(it));
+  const found = shownControls(contentRoot()).filter((it) => looksLikeDownload(it) && inContent(it));
   const outer = new Set(found.map((it) => nearest(parentOf(it), (above) => found.includes(above), 6)));
   return found.filter((it) => !outer.has(it));
 }

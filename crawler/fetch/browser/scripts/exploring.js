@@ -5,24 +5,10 @@ const MOST_EXPANDERS = 100;
 const STATE_NAME = /^__|state|data|store|initial|payload|context/i;
 const builtInGlobals = new Set(Object.keys(window));
 
-// Pictures are not loaded, but lazy loaders and lightboxes wait for one to load before they show its address.
-const imageSource = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
-const feignedLoads = new WeakMap();
-Object.defineProperty(HTMLImageElement.prototype, "src", {
-  ...imageSource,
-  set(url) {
-    imageSource.set.call(this, url);
-    const loads = feignedLoads.get(this) ?? 0;
-    if (this.isConnected || loads > 20 || !isWebUrl(this.src)) return;
-    feignedLoads.set(this, loads + 1);
-    setTimeout(() => this.dispatchEvent(new Event("load")));
-  },
-});
-
 async function openExpanders() {
   const isExpander = (it) => textOf(it).length < 50 && isCalled(it, WORDS.expand) && !isCalled(it, WORDS.comments);
   const isClosed = (it) => it.ariaExpanded !== "true" && !it.ariaHasPopup && !it.matches("details[open] > summary");
-  const expanders = shownControls().filter((it) => isExpander(it) && isClosed(it) && !isFurniture(it) && !changesState(it));
+  const expanders = shownControls(contentRoot()).filter((it) => isExpander(it) && isClosed(it) && !isFurniture(it) && !changesState(it));
   for (const expander of expanders.slice(0, MOST_EXPANDERS)) {
     const key = `expander ${labelOf(expander)} ${namesOf(expander)}`;
     if (!expander.isConnected || lessons.known[key] === "leaves") continue;
@@ -30,7 +16,7 @@ async function openExpanders() {
   }
 }
 
-function contentPictures(root = document) {
+function contentPictures(root = contentRoot()) {
   const isSmall = (img) => img.matches("[width], [height]") && Math.max(img.getAttribute("width"), img.getAttribute("height")) < 100;
   const isContent = (img) => isWebUrl(img.src) && !isSmall(img) && !isFurniture(img) && !nearest(img, isPlainLink, 6);
   return [...elementsIn(root)].filter((it) => it.localName === "img" && isShown(it) && isContent(it));
@@ -74,9 +60,11 @@ async function stepCarousels() {
 }
 
 async function reveal() {
-  await scrollThrough();
+  if (contentRoot() === document) await scrollThrough();
   await openExpanders();
   await stepCarousels();
+  for (const scroller of findScrollers()) scroller.scrollTo({ top: 0, behavior: "instant" });
+  await settle();
 }
 
 /** The pictures in dialogs and other layers over the page, the one nearest the middle first. */
@@ -94,9 +82,9 @@ function overlaidPictures() {
 async function enlargedFrom(img) {
   const [before, controls] = [new Set(overlaidPictures().map(({ url }) => url)), new Set(shownControls())];
   if (!(await pressInPlace(img))) return null;
-  const shown = overlaidPictures().find(({ url, element }) => !before.has(url) && url !== img.src && !element.closest("button"));
+  const shown = overlaidPictures().find(({ url, element }) => !before.has(url) && element !== img && url !== img.src && !element.closest("button"));
   const opened = departures.held.splice(0).find(({ url }) => /\.(jpe?g|png|webp|avif|gif)(\?|$)/i.test(url));
-  if (shown) await closeOverlay(shownControls().filter((it) => !controls.has(it)), overlayOf(shown.element));
+  if (shown && overlayOf(shown.element) !== overlayOf(img)) await closeOverlay(shownControls().filter((it) => !controls.has(it)), overlayOf(shown.element));
   return shown?.url ?? opened?.url;
 }
 

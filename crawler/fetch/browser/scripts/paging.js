@@ -1,6 +1,6 @@
 // Advances a list by one page: scrolls if that brings anything, and otherwise presses "load more" or "next".
 
-const paging = { scrollers: null, control: null, screens: new Set(), lastPage: 0 };
+const paging = { scrollers: null, control: null, screens: new Set(), lastPage: 0, dullPages: 0 };
 
 function findScrollers() {
   const scrolls = (it) => it.scrollHeight > it.clientHeight + 20 && it.clientHeight >= 100 && /auto|scroll/.test(getComputedStyle(it).overflowY);
@@ -32,7 +32,7 @@ function feignScroll(scroller) {
 /** Scrolls to the end as it is now, so that an endless list does not hold the page. */
 async function scrollThrough() {
   for (const scroller of findScrollers()) {
-    const screens = Math.min(30, Math.ceil(scroller.scrollHeight / scroller.clientHeight / 0.9));
+    const screens = Math.min(30, Math.ceil((scroller.scrollHeight / scroller.clientHeight - 1) / 0.9));
     feignScroll(scroller);
     for (let n = 0; n < screens && scrollBy(scroller, 0.9); n++) await settle().then(pace);
   }
@@ -68,10 +68,17 @@ function findNextNumber(controls) {
   return null;
 }
 
+/** Words that can only be a pager's, on an element that gives no other sign because an ancestor listens for it. */
+function unmarkedControls() {
+  const isPagerWord = (it) => WORDS.next.test(textOf(it)) || (WORDS.moreName.test(namesOf(it)) && WORDS.more.test(textOf(it)));
+  const leaves = selectAll("a, span, li, div").filter((it) => !it.childElementCount && it.textContent.length < 40 && isPagerWord(it));
+  return leaves.filter((it) => isShown(it) && !nearest(it, (above) => isPlainLink(above) || above.localName === "button", 4));
+}
+
 /** The controls that may bring the next page, the likeliest first. */
 function findAdvancers() {
   const isFit = (it) => textOf(it).length < 50 && !changesState(it) && !(isInSlider(it) && !textOf(it).match(/\p{L}/u) && !isInPager(it));
-  const controls = shownControls().filter((it) => isFit(it) && (!it.closest("aside, body > header") || isInPager(it)));
+  const controls = [...new Set([...shownControls(), ...unmarkedControls()])].filter((it) => isFit(it) && (!it.closest("aside, body > header") || isInPager(it)));
   const isMore = (it) => (isCalled(it, WORDS.more) || WORDS.moreName.test(namesOf(it))) && !isFurniture(it) && !it.ariaHasPopup;
   const more = controls.filter(isMore);
   const isLone = (it) => more.filter((other) => labelOf(other) === labelOf(it)).length < 3; // not one on each card
@@ -85,26 +92,44 @@ function findAdvancers() {
   return [...new Set(all)].filter((it) => !isDisabled(it)).slice(0, 4);
 }
 
-/** For lists that only show rows which were there all along. */
-function showsNewScreen() {
-  const text = document.body.innerText.replace(/\d+:\d\d:\d\d/g, "");
+function screenHash() {
+  const text = document.body?.innerText.replace(/\d+:\d\d:\d\d/g, "") ?? "";
   let hash = 0;
   for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
-  return !paging.screens.has(hash) && Boolean(paging.screens.add(hash));
+  return hash;
+}
+
+/** For lists that only show rows which were there all along. */
+const showsNewScreen = () => paging.screens.size < paging.screens.add(screenHash()).size;
+
+/** Rows that scrolled past before the walk began have to count as new when they come again. */
+function beginWalk() {
+  activity.seen.clear();
+  noteTree(document);
+  return screenHash();
+}
+
+/** Whether data came although nothing new was shown, as when a page holds only rows seen before. Twice at most. */
+function passedDullPage(logged) {
+  const isPage = (entry) => broughtData(entry) && entry.size > 300 && entry.text !== paging.dullText;
+  const page = traffic.log.slice(logged).findLast(isPage);
+  paging.dullText = page?.text;
+  return Boolean(page) && ++paging.dullPages <= 2;
 }
 
 async function tryControl(control, hasAdvanced) {
-  const [label, isProven] = [labelOf(control), paging.isProven];
-  if (!isProven) showsNewScreen();
+  const [label, logged] = [labelOf(control), traffic.log.length];
+  const appends = WORDS.more.test(label) || WORDS.moreName.test(namesOf(control));
+  if (!paging.isProven) showsNewScreen();
   await pace();
   press(control);
   await settle({ patient: true });
-  if (hasAdvanced()) paging.isProven = true;
-  else if (isProven || !showsNewScreen()) return false;
+  if (appends) departures.held.length = 0; // a "more" that leaves the page leads to another section
+  if (hasAdvanced()) Object.assign(paging, { isProven: true, dullPages: 0 });
+  else if (!passedDullPage(logged) && (paging.isProven || !showsNewScreen())) return false;
   paging.lastPage = Number(label) || 0;
   paging.control = paging.lastPage ? null : { element: control, label };
-  const replacesRows = !WORDS.more.test(label) && !WORDS.moreName.test(namesOf(control));
-  if (replacesRows) for (const scroller of scrollers()) scroller.scrollTo({ top: 0, behavior: "instant" });
+  if (!appends) for (const scroller of scrollers()) scroller.scrollTo({ top: 0, behavior: "instant" });
   return true;
 }
 

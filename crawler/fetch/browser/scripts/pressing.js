@@ -31,8 +31,27 @@ async function pressInPlace(element) {
   return false;
 }
 
+let openedDialog = null;
+
+/** Once a step has opened a dialog, that is the content, and the list behind it is not. */
+const contentRoot = () => (openedDialog?.isConnected && isShown(openedDialog) ? openedDialog : document);
+
+function shownDialogs() {
+  const isLarge = (it) => it.offsetWidth >= 300 && it.offsetHeight >= 200;
+  return [...elementsIn()].filter((it) => isOverlay(it) && isShown(it) && isLarge(it) && it.textContent.trim());
+}
+
+async function doStepNotingDialogs(step) {
+  const before = new Set(shownDialogs());
+  const isDone = await doStep(step);
+  openedDialog = shownDialogs().find((dialog) => !before.has(dialog)) ?? openedDialog;
+  return isDone;
+}
+
+const isOverlay = (it) => it.matches("dialog, [role=dialog], [aria-modal]") || getComputedStyle(it).position === "fixed";
+
 function overlayOf(element) {
-  return nearest(element, (it) => it.matches("dialog, [role=dialog], [aria-modal]") || getComputedStyle(it).position === "fixed");
+  return nearest(element, isOverlay);
 }
 
 async function closeOverlay(controls, backdrop = null) {

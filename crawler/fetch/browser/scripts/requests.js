@@ -1,13 +1,13 @@
 // Hooks fetch, XMLHttpRequest and added scripts, to log each request and to repeat one that fails unseen by the page.
 
-const isWebUrl = (url) => /^https?:/.test(url);
+const referrerOf = ({ referrer, referrerPolicy }) => ({ referrer, referrerPolicy });
 
 /** Sends once. Resolves when the body is in, or has taken so long that the page may be reading it as a stream. */
 async function fetchOnce(entry, request) {
   entry.status = 0;
-  const response = await native.fetch(request.clone());
+  const response = await native.fetch(request.clone(), { ...referrerOf(request), signal: entry.signal });
   entry.answerHeaders = Object.fromEntries(response.headers);
-  entry.opaque = response.status === 0;
+  entry.excused = response.status === 0; // opaque
   const type = entry.answerHeaders["content-type"] ?? "";
   entry.reading = null;
   if (!STREAM.test(type) && !NEVER_DATA.test(type)) {
@@ -26,8 +26,9 @@ async function fetchWithRetries(entry, request) {
   for (;;) {
     try {
       const response = await fetchOnce(entry, request);
-      if (entry.opaque || !isFault(entry.status) || !(await mayRetry(entry))) return response;
+      if (entry.excused || !isFault(entry.status) || !(await mayRetry(entry))) return response;
     } catch (error) {
+      if (entry.hungUp) return new native.Promise(() => {});
       entry.aborted = request.signal.aborted && !entry.attempts && request.signal.reason?.name !== "TimeoutError";
       if (request.signal.aborted || !(await mayRetry(entry))) throw error;
     }
@@ -40,6 +41,9 @@ window.fetch = async function fetch(input, options) {
   const sent = typeof options?.body === "string" ? options.body : request.body && request.clone();
   const entry = beginRequest("fetch", request.method, request.url, Object.fromEntries(request.headers), sent);
   entry.noise ||= request.keepalive || request.mode === "no-cors";
+  const line = new AbortController();
+  entry.signal = AbortSignal.any([request.signal, line.signal]);
+  entry.hangUp = () => line.abort();
   try {
     return await fetchWithRetries(entry, request);
   } finally {
@@ -59,7 +63,7 @@ window.XMLHttpRequest = class XMLHttpRequest extends NativeXhr {
   constructor() {
     super();
     // Added before any listener of the page's, so that a failure can be kept from it.
-    for (const type of ["readystatechange", "progress", "load", "error", "timeout", "loadend"]) {
+    for (const type of ["readystatechange", "progress", "load", "error", "abort", "timeout", "loadend"]) {
       super.addEventListener(type, (event) => event.isTrusted && this.#observe(event), true);
     }
   }
@@ -103,6 +107,7 @@ window.XMLHttpRequest = class XMLHttpRequest extends NativeXhr {
     const [method, url] = [String(this.#opened[0]).toUpperCase(), absolute(this.#opened[1])];
     const headers = Object.fromEntries(new Headers(this.#headers));
     if (isWebUrl(url)) this.#entry = beginRequest("xhr", method, url, headers, /^(GET|HEAD)$/.test(method) ? null : body);
+    if (this.#entry) this.#entry.hangUp = () => super.abort();
     try {
       super.send(body);
     } catch (error) {
@@ -121,6 +126,7 @@ window.XMLHttpRequest = class XMLHttpRequest extends NativeXhr {
 
   #observe(event) {
     const entry = this.#entry;
+    if (entry?.hungUp) return event.stopImmediatePropagation();
     if (!entry || this.readyState < 2) return;
     entry.status = this.status;
     const lines = this.getAllResponseHeaders().split("\r\n").filter(Boolean);
@@ -155,6 +161,14 @@ window.XMLHttpRequest = class XMLHttpRequest extends NativeXhr {
     this.#entry = null;
     endRequest(entry);
     for (const type of ["readystatechange", entry.outcome, "loadend"]) this.dispatchEvent(new ProgressEvent(type));
+  }
+};
+
+// An event stream holds a connection too, and by then has sent what it sends at once.
+window.EventSource = class EventSource extends window.EventSource {
+  constructor(...args) {
+    super(...args);
+    activity.streams.add(this);
   }
 };
 

@@ -2,6 +2,7 @@
 
 const MAX_BODY_BYTES = 64 * 2 ** 20;
 const NEVER_DATA = /^(image|audio|video|font)\/|wasm|text\/css/;
+const POLL_NAME = /poll|comet|subscri|notif|\bupdates\b|listen|\bwait|\bpush\b|presence|unread/i;
 const STREAM = /event-stream|x-mixed-replace/;
 
 const traffic = { log: [], open: new Set(), lastByEndpoint: new Map(), begun: 0, pressing: false };
@@ -15,22 +16,27 @@ function endpointOf(method, url, body) {
   return `${method} ${host}${path.join("/")} ${operation?.[1] ?? operation?.[2] ?? ""}`;
 }
 
-/** Whether a request only repeats the one before it, as polls do. */
-function isRepeat(entry, previous) {
-  if (!previous?.endedAt || previous.novelty !== activity.novelty) return false;
-  const wasHeld = previous.endedAt - previous.startedAt > 1000 && clock() - previous.endedAt < 100;
-  const isTimed = activity.running?.repeats;
-  entry.repeats = previous.url === entry.url && previous.sent === entry.sent ? previous.repeats + 1 : 0;
-  return !traffic.pressing && (isTimed || entry.repeats > 1 || (wasHeld && entry.repeats > 0));
+/** Whether a request only asks again what the one before it asked, with nothing new shown in between. */
+function isPoll(entry, previous) {
+  if (!previous?.endedAt || traffic.pressing) return false;
+  const isSame = previous.url === entry.url && previous.sent === entry.sent;
+  entry.repeats = isSame && previous.status < 400 ? previous.repeats + 1 : 0;
+  if ((activity.inInterval && isSame) || activity.running?.repeats || entry.repeats > 2) return true;
+  const wasHeld = entry.follows && previous.endedAt - previous.startedAt > 1000 && previous.novelty === activity.novelty;
+  if (!wasHeld || !(isSame || POLL_NAME.test(entry.endpoint))) return false;
+  if (previous.status < 400 && entry.method === "GET") learn(entry.endpoint, "polls");
+  return entry.method === "GET";
 }
 
 function beginRequest(kind, method, url, headers = {}, sent = null) {
   const endpoint = endpointOf(method, url, sent);
+  const previous = traffic.lastByEndpoint.get(endpoint);
   const entry = { kind, method, url, headers, sent, endpoint, status: 0, repeats: 0, startedAt: clock() };
-  entry.onClick = traffic.pressing;
-  entry.noise = NOISE.test(url);
-  entry.polled = isRepeat(entry, traffic.lastByEndpoint.get(endpoint));
-  entry.polled ||= activity.inInterval && traffic.lastByEndpoint.get(endpoint)?.url === url;
+  entry.follows = Boolean(previous?.endedAt) && clock() - previous.endedAt < 100;
+  // A long poll often answers at once the first time, so those that follow are judged apart from it.
+  entry.waitKey = entry.follows && (previous.novelty === activity.novelty || POLL_NAME.test(endpoint)) ? `${endpoint} again` : endpoint;
+  Object.assign(entry, { onClick: traffic.pressing, caused: departures.holding, noise: NOISE.test(url) });
+  entry.polled = isPoll(entry, previous);
   traffic.lastByEndpoint.set(endpoint, entry);
   traffic.log.push(entry);
   traffic.open.add(entry);
@@ -40,15 +46,32 @@ function beginRequest(kind, method, url, headers = {}, sent = null) {
   return entry;
 }
 
+const broughtData = (entry) => entry.status === 200 && entry.size > 40 && !entry.noise && !entry.polled;
+
 function endRequest(entry) {
   if (!traffic.open.delete(entry)) return;
   entry.endedAt = clock();
   entry.novelty = activity.novelty;
   traffic.onEnd?.();
   if (entry.noise || entry.polled) return;
-  const isPrompt = entry.endedAt - entry.startedAt < 10000 && lessons.known[entry.endpoint] !== "lingers";
-  if (entry.status === 200 && entry.size > 40 && isPrompt) learn(entry.endpoint, "feeds");
+  if (broughtData(entry) && entry.endedAt - entry.startedAt < 10000 && entry.waitKey === entry.endpoint) learn(entry.endpoint, "feeds");
   noteActivity();
+}
+
+/** Whether the request carries an id from the page's address or from an earlier answer, as requests for its data do. */
+function isAboutPage(entry) {
+  const { pathname, searchParams } = new URL(entry.url);
+  const ids = [...pathname.split("/"), ...searchParams.values()].filter((part) => /\d\d|-.*-/.test(part) && part.length > 2);
+  const sources = [location.pathname + location.search + location.hash, ...traffic.log.map((other) => other.text ?? "")];
+  return ids.some((id) => sources.some((source) => source.includes(id)));
+}
+
+/** A browser has six connections to a host for all its tabs, and long polls would use them up. The page is not told. */
+function hangUp(entry) {
+  entry.hungUp = entry.aborted = true;
+  entry.hangUp?.();
+  traffic.open.delete(entry);
+  entry.endedAt = clock();
 }
 
 const isFault = (status) => status === 0 || status === 408 || status === 429 || (status >= 500 && status !== 501);
@@ -56,11 +79,11 @@ const isFault = (status) => status === 0 || status === 408 || status === 429 || 
 /** Tells the crawler of a failed request, and waits for its word on whether to send it again. */
 async function mayRetry(entry) {
   if (entry.noise || entry.polled) return false;
-  const { url, endpoint, status } = entry;
+  const { url, endpoint, status, caused } = entry;
   entry.attempts = (entry.attempts ?? 0) + 1;
   entry.retrying = true;
   const retryAfter = entry.answerHeaders?.["retry-after"] ?? null;
-  const again = await window.__crawlFault({ url, endpoint, status, retryAfter, attempts: entry.attempts });
+  const again = await window.__crawlFault({ url, endpoint, status, caused, retryAfter, attempts: entry.attempts });
   Object.assign(entry, { retrying: false, startedAt: clock() });
   return again;
 }
@@ -99,13 +122,15 @@ async function describeRequest({ url, method, headers, sent }) {
 /** Hands over the requests that have ended. Those still open stay for the next call. */
 async function takeTraffic() {
   const ended = traffic.log.filter((entry) => entry.endedAt && !entry.aborted && !entry.noise);
+  const failures = ended.filter((entry) => isFault(entry.status) && !entry.polled && !entry.excused);
+  for (const entry of failures) Object.assign(entry, { failed: true, isAboutPage: isAboutPage(entry) });
   traffic.log = traffic.log.filter((entry) => !entry.endedAt);
   const taken = [];
   for (const entry of ended) {
-    const { kind, endpoint, status, answerHeaders, text, base64, decoded, onClick, polled, tooLarge } = entry;
-    const failed = isFault(status) && !polled && !entry.opaque;
+    const { kind, endpoint, status, answerHeaders: headers, text, base64, decoded, onClick, tooLarge } = entry;
+    const { failed = false, isAboutPage, wasAllThatHappened = false } = entry;
     const request = await describeRequest(entry);
-    taken.push({ kind, request, endpoint, status, headers: answerHeaders, text, base64, decoded, onClick, failed, tooLarge });
+    taken.push({ kind, request, endpoint, status, headers, text, base64, decoded, onClick, tooLarge, failed, isAboutPage, wasAllThatHappened });
     entry.text = entry.base64 = undefined;
   }
   return taken;
