@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from crawler.cli import archive, crawling, discover, favicons, local, search, setup, upkeep
+from crawler.cli import archive, crawling, dashboard, discover, fixtures, favicons, local, search, setup, upkeep
 from crawler.cli.terminal import say
 from crawler.errors import CrawlError, ExitCode
 
@@ -18,8 +18,10 @@ app = typer.Typer(
 )
 app.add_typer(crawling.commands)
 app.add_typer(discover.commands)
+app.add_typer(fixtures.commands)
 app.add_typer(archive.commands)
 app.add_typer(search.commands)
+app.add_typer(dashboard.commands)
 app.add_typer(local.commands)
 app.add_typer(upkeep.commands)
 app.add_typer(favicons.commands)
