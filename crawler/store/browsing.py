@@ -112,3 +112,7 @@ def holder(connection: Connection, sha256: str) -> Row[Any] | None:
 
 def file_count(connection: Connection) -> int:
     return connection.execute(sql.select(sql.func.count()).select_from(files)).scalar_one()
+
+
+def all_rulings(connection: Connection) -> set[Row[Any]]:
+    return set(connection.execute(sql.select(rulings)))

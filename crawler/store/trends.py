@@ -64,6 +64,10 @@ def coverage(connection: Connection, day: date, zone: tzinfo) -> dict[str, Count
     return dict(found)
 
 
+def sites_with_runs(connection: Connection, condition: ColumnElement[bool]) -> list[str]:
+    return list(connection.scalars(sql.select(runs.c.site).where(condition).distinct().order_by(runs.c.site)))
+
+
 def started_between(first: date, last: date, zone: tzinfo) -> ColumnElement[bool]:
     return (runs.c.started_at >= midnight(first, zone)) & (runs.c.started_at < midnight(last + timedelta(1), zone))
 

@@ -68,7 +68,7 @@ def _index(connection: Connection, batch: list[Json], known: dict[str, Any], fac
     unchanged, outdated, rows, documents = [], [], [], {}
     for record in batch:
         record_id, title = record["id"], record["title"] or ""
-        body = "\n\n".join(passage.text for passage in passages(record))
+        body = ". ".join(passage.text for passage in passages(record))
         row = {"record_id": record_id, "digest": mmh3.hash64(f"{title}\0{body}".encode())[0]}
         row |= {name: getattr(facets[record_id], name) for name in ("site", "category", "published_at")}
         earlier = known.get(record_id)

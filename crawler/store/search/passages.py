@@ -122,7 +122,7 @@ class Finder:
 
 def _pattern(term: list[str]) -> re.Pattern[str]:
     """It begins with plain letters, which `re` finds far faster than a word boundary."""
-    return re.compile(r"[\W_]*".join("[ \n]?".join(token) if is_unspaced(token) else token for token in term))
+    return re.compile(r"[\W_]*".join(r"\s*".join(token) if is_unspaced(token) else token for token in term))
 
 
 def _is_word(token: str) -> bool:

@@ -24,10 +24,9 @@ _LONGEST = 100  # PostgreSQL refuses very long words
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _TOKEN = re.compile(rf"[{UNSPACED}]+|[{_EMOJI}]|{LETTER}{{1,{_LONGEST}}}")
-_WRAP = re.compile(rf"[ \n](?<=[{UNSPACED}].)(?=[{UNSPACED}])", re.DOTALL)  # left by OCR, or the end of a PDF's line
+_WRAP = re.compile(rf"\s(?<=[{UNSPACED}]\s)\s*(?=[{UNSPACED}])")  # left by OCR, or the end of a PDF's line
 _IGNORED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u065f\u200c\u200d]")  # accents and joiners
-_NOT_ASCII_WORD = re.compile(r"[^a-z0-9]")
-_SPACED = bytes(32 if code < 128 and _NOT_ASCII_WORD.match(chr(code)) else code for code in range(256))
+_SPACED = bytes(32 if code < 128 and not chr(code).isalnum() else code for code in range(256))
 _QUOTED = re.compile(r'["“„«「]([^"“”»」]*)["“”»」]')
 _BETWEEN_TERMS = re.compile(r"[\s;、。!?]|,(?!\d)")
 
