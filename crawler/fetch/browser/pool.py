@@ -83,7 +83,7 @@ class Pool:
             session = await self._current_session()
             session.tabs += 1
         try:
-            async with _killing_if_hung(session.chromium, _OPEN_SECONDS):
+            async with _killing_on_failure(session.chromium, _OPEN_SECONDS):
                 page = await session.context.new_page()
         except BaseException:
             session.tabs -= 1
@@ -101,7 +101,7 @@ class Pool:
         if chromium is None:
             chromium = await Chromium.start(find_browser(self._settings), await self._access.proxy_url())
         self._browsers[chromium] = self._browsers.get(chromium, 0) + 1
-        async with _killing_if_hung(chromium, _OPEN_SECONDS):
+        async with _killing_on_failure(chromium, _OPEN_SECONDS):
             self._session = await Session.open(chromium, self._access, self._faults, self._on_context)
         self._sessions.add(self._session)
         self._in_background(self._close_unused())
@@ -141,16 +141,18 @@ def _is_fresh(session: Session) -> bool:
 
 
 @asynccontextmanager
-async def _killing_if_hung(chromium: Chromium, seconds: float) -> AsyncIterator[None]:
+async def _killing_on_failure(chromium: Chromium, seconds: float) -> AsyncIterator[None]:
     try:
         async with asyncio.timeout(seconds):
             yield
-    except TimeoutError:
+    except Exception as error:
+        if not isinstance(error, TimeoutError | Error) and type(error) is not Exception:
+            raise
         chromium.kill()
         raise Error("The browser stopped answering") from None
 
 
 async def _close_within(chromium: Chromium, closing: Awaitable[None]) -> None:
-    with suppress(Exception):  # Playwright raises a bare Exception once its driver is gone
-        async with _killing_if_hung(chromium, _CLOSE_SECONDS):
+    with suppress(Error):
+        async with _killing_on_failure(chromium, _CLOSE_SECONDS):
             await closing

@@ -10,7 +10,6 @@ from time import monotonic
 from playwright.async_api import Error, Frame, Page
 
 from crawler.errors import FetchError
-from crawler.extract.page import decode_html
 from crawler.extract.payloads import decode_body, embedded_exchanges
 from crawler.fetch.access import Access
 from crawler.fetch.blocked import check_page
@@ -197,7 +196,8 @@ class Tab:
         source = ""
         async with self.deadline(requested):
             with suppress(Error):  # a page that redirects at once is gone before it can be read
-                source = decode_html(await document.body(), content_type)
+                # Chromium has decoded it already, whatever its tags still say.
+                source = (await document.body()).decode("utf-8-sig", "replace")
         if not document.ok:
             _check_document(document.url, document.status, document.headers, source, requested)
         await self._await_scripts()

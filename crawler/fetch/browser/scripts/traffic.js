@@ -18,7 +18,7 @@ function endpointOf(method, url, body) {
 
 /** Whether a request only asks again what the one before it asked, with nothing new shown in between. */
 function isPoll(entry, previous) {
-  if (!previous?.endedAt || traffic.pressing) return false;
+  if (!previous || traffic.pressing) return false;
   const isSame = previous.url === entry.url && previous.sent === entry.sent;
   entry.repeats = isSame && previous.status < 400 ? previous.repeats + 1 : 0;
   if ((activity.inInterval && isSame) || activity.running?.repeats || entry.repeats > 2) return true;
