@@ -56,6 +56,8 @@ class Tab:
         """A tab that was interrupted may be in any state, so it is not used again. A host's pause is not counted."""
         loop = asyncio.get_running_loop()
 
+        watch: asyncio.TimerHandle
+
         def expire() -> None:
             nonlocal watch
             if pause := self.access.pacer.pause_left(url):

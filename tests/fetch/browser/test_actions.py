@@ -64,7 +64,7 @@ async def test_a_step_does_not_lead_into_a_disallowed_page(files):
         LINK % '{href: "/file", target: "_blank"}',
         'show("<iframe hidden src=/file></iframe>")',
         'setTimeout(() => (location.href = "/file"), 1300)',
-        """show(`<div role="dialog"><button>Cancel</button><button onclick="location.href='/file'">PDF</button></div>`)""",
+        """show(`<div role=dialog><button>No</button><button onclick="location.href='/file'">PDF</button></div>`)""",
     ],
     ids=["location", "window", "late window", "link", "new tab", "frame", "countdown", "dialog"],
 )

@@ -89,7 +89,8 @@ async def test_a_carousel_that_draws_one_slide_gives_all_of_them(site):
         '<div><span></span><button aria-label="Next slide">›</button></div>',
         """
         let n = 0;
-        const draw = () => ($("span").innerHTML = `<figure><img src="/s${n % 3}.jpg"><figcaption>${n++ % 3}</figcaption></figure>`);
+        const draw = () => ($("span").innerHTML =
+          `<figure><img src="/s${n % 3}.jpg"><figcaption>${n++ % 3}</figcaption></figure>`);
         draw(); $("button").onclick = draw;""",
     )
     page = await shown(site, thorough=True)
@@ -102,7 +103,8 @@ async def test_a_lightbox_shows_the_larger_picture(site):
     site.page(
         '<img src="/small.jpg">',
         """
-        $("img").onclick = async () => show(`<div style="position:fixed"><img src="${(await get("/zoom")).url}"></div>`)""",
+        $("img").onclick = async () =>
+          show(`<div style="position:fixed"><img src="${(await get("/zoom")).url}"></div>`)""",
     )
     capture = await site.render(thorough=True)
     assert capture.enlarged == {f"{site.url}/small.jpg": f"{site.url}/large.jpg"}
@@ -111,7 +113,8 @@ async def test_a_lightbox_shows_the_larger_picture(site):
 
 
 async def test_choices_are_tabs_and_filters_but_not_settings(site):
-    site.page("""<div><button class="active">News</button><button onclick="show('<h2>Notices</h2>')">Notices</button></div>
+    site.page("""<div><button class="active">News</button>
+        <button onclick="show('<h2>Notices</h2>')">Notices</button></div>
         <select name="year" onchange="show(`<h2>${this.value}</h2>`)"><option>2026<option value="y25">2025</select>
         <select><option>10<option>20<option>50</select><select><option>English<option>Deutsch</select>
         <div><button class="active">Newest</button><button>Oldest</button></div>

@@ -99,7 +99,8 @@ async def test_a_pager_that_loads_whole_documents_is_followed_until_one_repeats(
 
 async def test_plain_links_clocks_and_carousels_are_not_pages(site):
     site.page(
-        """<a href="/2">Next</a><b></b><div class="carousel"><button onclick="show('Slide ' + Math.random())">›</button></div>""",
+        """<a href="/2">Next</a><b></b>
+        <div class="carousel"><button onclick="show('Slide ' + Math.random())">›</button></div>""",
         'setInterval(() => ($("b").textContent = new Date().toISOString()), 20)',
     )
     assert len(await site.walk()) == 1
