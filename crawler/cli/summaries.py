@@ -5,17 +5,16 @@ from crawler.errors import ExitCode
 from crawler.store.runs import COLUMNS, Summary
 
 _LABELS = {"articles": "Articles", "pictures": "Pictures", "pdfs": "PDFs"}
-_STATES: dict[int | None, str] = {
-    None: "running or killed",
-    ExitCode.DONE: "done",
-    ExitCode.UNFINISHED: "unfinished",
-    ExitCode.INTERRUPTED: "interrupted",
-}
 _PROBLEMS_SHOWN = 5
 
 
-def state_of(summary: Summary) -> str:
-    return _STATES.get(summary.exit_code, "failed")
+def runs_table(summaries: list[Summary], totals: dict[str, int]) -> str:
+    rows: list[list[object]] = [["SITE", "RECORDS", "RUN", "STARTED (UTC)", "STATE", "NEW", "CHANGED", "FAILED"]]
+    for run in summaries:
+        articles = run.counts.get("articles", {})
+        counts = (articles.get(column, 0) for column in ("new", "changed", "failed"))
+        rows.append([run.site, totals.get(run.site, 0), run.id, f"{run.started_at:%Y-%m-%d %H:%M}", run.state, *counts])
+    return table(rows)
 
 
 def describe_run(summary: Summary) -> str:
@@ -24,7 +23,7 @@ def describe_run(summary: Summary) -> str:
         return f"Error: {summary.site}: {verdict}"
     took = f" in {(summary.finished_at - summary.started_at).total_seconds():.1f} s" if summary.finished_at else ""
     lanes = ", ".join(f"{count:,} by {lane}" for lane, count in summary.lanes.items())
-    lines = [f"{summary.site}: {state_of(summary)}{took}" + (f" (pages read: {lanes})" if lanes else "")]
+    lines = [f"{summary.site}: {summary.state}{took}" + (f" (pages read: {lanes})" if lanes else "")]
     rows = [[_LABELS[row], *(counts[column] for column in COLUMNS)] for row, counts in summary.counts.items()]
     lines += [table([["", *COLUMNS], *rows], "  ")] if rows else []
     lines += [f"  {one_line(note)}" for note in summary.notes]

@@ -24,7 +24,7 @@ from crawler.fetch.headers import download_name
 from crawler.model import Asset, Attachment, Image, Record, Request, Response
 from crawler.store import media
 from crawler.store.files import file_path
-from crawler.store.results import PASSED_OVER, UNFINISHED, Entry, Fetched, Outcome, Result, StoredFile
+from crawler.store.results import LOST, PASSED_OVER, UNFINISHED, Entry, Fetched, Outcome, Result, StoredFile
 
 _PDF_SECONDS = 300
 _PICTURES_AT_ONCE = 12
@@ -88,8 +88,8 @@ class FileWork:
         if wanted:
             known = await self.services.archive.earlier_downloads([key for item in wanted for key in item.keys])
             for item in wanted:
-                found = (known[key] for key in item.keys if key in known)
-                item.earlier = next((earlier for earlier in found if earlier.kind == item.fetched.kind), None)
+                found = (known[key] for key in item.keys if key in known and known[key].kind == item.fetched.kind)
+                item.earlier = min(found, key=lambda earlier: earlier.file is None, default=None)
         return wanted
 
     def _is_settled(self, item: _Wanted) -> bool:
@@ -101,7 +101,8 @@ class FileWork:
         earlier, settings = item.earlier, self.services.settings
         if not earlier or settings.full or (item.asset.download and item.asset.download.body):
             return False
-        if earlier.file or (earlier.pixels or 0) < settings.min_image_pixels:
+        is_junk = earlier.outcome == Outcome.SKIPPED and (earlier.pixels or 0) < settings.min_image_pixels
+        if earlier.file or is_junk or (self.services.is_offline and earlier.outcome in LOST):
             item.fetched = earlier
         return item.fetched is earlier
 
@@ -192,7 +193,7 @@ class FileWork:
                 reading = await self.services.pool.run(jobs.read_document, body, False, seconds=_PDF_SECONDS)
             except WorkerLost as error:
                 reading = jobs.Reading({"status": "damaged", "problem": str(error)}, False, [])
-            file.content, file.needs_ocr = reading.content, reading.needs_ocr
+            reading.describe(file)
             for picture, data in reading.pictures:
                 await self._store(picture, data)
         await self._store(file, body)

@@ -53,9 +53,8 @@ class Handler:
                 raise error from None
             log.debug("%s failed", task.url, exc_info=error)
             outcome = error.outcome if isinstance(error, FetchError) else Outcome.FAILED
-            detail = str(error) if isinstance(error, CrawlError) else self._describe(error)
             is_transient = isinstance(error, FetchError) and outcome == Outcome.FAILED and self._has_succeeded
-            yield self._with_retry(Result(self.run, task, outcome, detail, is_list=is_list), is_transient)
+            yield self._with_retry(Result(self.run, task, outcome, self.describe(error), is_list=is_list), is_transient)
 
     def follow(self, harvest: Harvest, result: Result, barren: int = 0) -> None:
         """Put the harvest's tasks, or the reasons for refusing them, into the result."""
@@ -192,7 +191,9 @@ class Handler:
             result.retry_at = now() + timedelta(seconds=delays[result.task.attempt])
         return result
 
-    def _describe(self, error: BaseException) -> str:
+    def describe(self, error: BaseException) -> str:
+        if isinstance(error, CrawlError):
+            return str(error)
         return f"The {self.adapter.file or self.adapter.name} adapter raised {type(error).__name__}: {error}"
 
 

@@ -26,6 +26,9 @@ class Reading:
     needs_ocr: bool
     pictures: list[tuple[StoredFile, bytes]]
 
+    def describe(self, file: StoredFile) -> None:
+        file.content, file.needs_ocr, file.problem = self.content, self.needs_ocr, self.content["problem"]
+
 
 def examine(pictures: list[bytes], text: str) -> tuple[list[StoredFile | Rejected], bytes]:
     """All of an article's pictures and its text signature, for the price of one job."""

@@ -1,9 +1,11 @@
 """OCR, behind the crawl and in processes of its own. A file stays marked in the archive until it has been read."""
 
 import asyncio
+from dataclasses import replace
 from typing import Self
 
 from crawler.engine import jobs
+from crawler.engine.installation import check_ocr
 from crawler.engine.pool import Pool
 from crawler.errors import CrawlError
 from crawler.store import media
@@ -30,22 +32,30 @@ class OcrQueue:
     def add(self, file: StoredFile, run_id: int) -> asyncio.Task[str | None]:
         """Start on a committed file. The task's result is the reason, if the file is still unread."""
         if file.sha256 not in self._jobs:
-            self._jobs[file.sha256] = asyncio.create_task(self._read(file.sha256, file.path, run_id))
+            self._jobs[file.sha256] = asyncio.create_task(self._read(replace(file), run_id))
         return self._jobs[file.sha256]
 
-    async def _read(self, sha256: str, path: str, run_id: int) -> str | None:
+    async def _read(self, file: StoredFile, run_id: int) -> str | None:
         try:
             async with self._slots:
-                data = await self._archive.files.get(path)
+                data = await self._archive.files.get(file.path)
                 reading = await self._pool.run(jobs.read_document, data, True, seconds=_DEADLINE_SECONDS)
+                reading.describe(file)
                 for picture, body in reading.pictures:
                     await self._archive.files.put(picture.path, body)
-                if reading.needs_ocr:
-                    return str(reading.content["problem"] or "Tesseract could not read it.")
-                pictures = [picture for picture, _ in reading.pictures]
-                await self._archive.write(media.set_content, sha256, reading.content, pictures, run_id)
+                missing = await asyncio.to_thread(_missing_software) if file.problem else None
+                file.needs_ocr = missing is not None
+                await self._archive.write(
+                    media.save_reading, file, [picture for picture, _ in reading.pictures], run_id
+                )
+                return missing
         except (CrawlError, OSError) as error:
             return str(error)
         finally:
-            del self._jobs[sha256]
-        return None
+            del self._jobs[file.sha256]
+
+
+def _missing_software() -> str | None:
+    """A scan that was not read for want of Tesseract or a language is tried again by the next run."""
+    check = check_ocr()
+    return None if check.ok else check.detail

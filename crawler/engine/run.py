@@ -1,7 +1,8 @@
 """Running sites: one from its lock to its summary, and several side by side."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from crawler.engine.context import SiteContext
@@ -17,6 +18,7 @@ from crawler.settings import Settings
 from crawler.store import frontier, media, runs
 from crawler.store.results import Run
 from crawler.store.runs import Summary
+from crawler.store.search import index
 from crawler.store.values import digest
 from crawler.urls import url_key
 
@@ -68,23 +70,34 @@ async def run_site(services: Services, source: Source, watch: Watch) -> Summary:
         job = _job(source, settings)
         summary = await archive.write(runs.begin, source.site, job, adapter.name, source.addresses)
         summary.notes, run = notes, Run(summary.id, source.site, job, settings.full)
-        watch.progress.append(progress := Progress(source.site))
+        progress = Progress(source.site)
         loop = RunLoop(Handler(services, adapter, run, scope), progress, watch.on_stored)
-        try:
+        async with recorded(services, summary, progress, watch):
             await archive.write(frontier.reopen, run, starts)
-            for file in await archive.read(media.awaiting_ocr):
+            for file in await archive.read(media.awaiting_ocr, source.site):
                 loop.read_scan(file)
             await loop.run()
             await _conclude(services, run, loop, summary)
-        except BaseException as raised:
-            error = first_cause(raised)
-            await _break_off(services, summary, error)
-            if not isinstance(error, CrawlError) or isinstance(error, SetupError):
-                raise error from None
-        finally:
-            progress.is_running = False
-            watch.summaries.append(summary)
         return summary
+
+
+@asynccontextmanager
+async def recorded(services: Services, summary: Summary, progress: Progress, watch: Watch) -> AsyncIterator[None]:
+    """Save the summary however the block ends. A CrawlError ends only this site's run; a SetupError ends all."""
+    watch.progress.append(progress)
+    try:
+        yield
+        await services.archive.write(index.index_batch)  # so that a search has nothing left to write
+        summary.finished_at = now()
+        await services.archive.write(runs.save, summary)
+    except (Exception, asyncio.CancelledError) as raised:
+        error = first_cause(raised)
+        await _break_off(services, summary, error)
+        if not isinstance(error, CrawlError) or isinstance(error, SetupError):
+            raise error from None
+    finally:
+        progress.is_running = False
+        watch.summaries.append(summary)
 
 
 def _starts(source: Source, scope: Scope) -> list[Task]:
@@ -116,13 +129,11 @@ async def _conclude(services: Services, run: Run, loop: RunLoop, summary: Summar
     if unread and summary.exit_code == ExitCode.DONE:
         summary.exit_code = ExitCode.UNFINISHED
         summary.verdict = f"{len(unread)} of the scanned PDFs could not be read: {unread[0]}"
-    summary.finished_at = now()
-    await archive.write(runs.save, summary)
 
 
 async def _break_off(services: Services, summary: Summary, error: BaseException) -> None:
     if isinstance(error, Exception):
-        summary.exit_code, summary.verdict = ExitCode.FAILED, str(error)
+        summary.exit_code, summary.verdict = getattr(error, "exit_code", ExitCode.FAILED), str(error)
     else:
         summary.exit_code, summary.verdict = ExitCode.INTERRUPTED, "Interrupted; the same command goes on from here."
     summary.finished_at = now()

@@ -24,6 +24,7 @@ class Services:
     archive: Archive
     pool: Pool
     ocr: OcrQueue
+    is_offline: bool = False
     document_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_DOCUMENTS_AT_ONCE))
 
 

@@ -47,14 +47,19 @@ def for_urls(texts: Sequence[str]) -> list[Source]:
 
 def for_adapter(name: str, text: str | None = None, site: str | None = None) -> Source:
     """A platform adapter serves many sites, so its site is named after the URL's host."""
-    try:
-        from crawler.engine.lanes import for_site
-    except ImportError:
-        from crawler.adapters.registry import find_adapter as for_site
+    from crawler.engine import lanes
 
-    adapter, url = for_site(name), text and typed_url(text)
+    adapter, url = lanes.for_site(name), text and typed_url(text)
     if not url and not adapter.url:
         raise UsageError(f"The {name} adapter needs a URL: crawl site {name} URL")
     return Source(
         site or (site_of(url) if url and not adapter.url else adapter.name or name), adapter, [url] if url else []
     )
+
+
+def adapter_named(name: str) -> Adapter:
+    """The adapter that an earlier run used."""
+    from crawler.engine import lanes
+
+    generic = lanes.for_url()
+    return generic if name == generic.name else lanes.for_site(name)

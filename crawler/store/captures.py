@@ -2,9 +2,8 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import orjson
 import sqlalchemy as sql
@@ -14,7 +13,7 @@ from sqlalchemy import Connection
 from crawler.model import Capture, Request, Task
 from crawler.store.database import upsert
 from crawler.store.results import Result
-from crawler.store.schema import captures
+from crawler.store.schema import captures, runs
 from crawler.store.values import digest, to_json
 
 _PACKED = TypeAdapter(tuple[Task, Capture], config=ConfigDict(defer_build=True))
@@ -24,7 +23,7 @@ _SECRET = re.compile(r"cookie|auth|token|secret|session|key|sign|csrf|xsrf|passw
 def save(connection: Connection, results: Sequence[Result]) -> None:
     rows = [
         {
-            "page_id": result.run.page_id(result.task.key),
+            "page_id": result.page_id,
             "part": digest(*(entry.record.id for entry in result.entries)) if result.is_list else "",
             "site": result.run.site,
             "run_id": result.run.id,
@@ -37,10 +36,11 @@ def save(connection: Connection, results: Sequence[Result]) -> None:
     upsert(connection, captures, rows)
 
 
-def index(connection: Connection, site: str) -> Iterator[sql.Row[Any]]:
-    """The page id, part and run of each of a site's captures, newest first."""
-    query = sql.select(*captures.c["page_id", "part", "run_id"]).where(captures.c.site == site)
-    yield from connection.execute(query.order_by(captures.c.captured_at.desc())).all()
+def index(connection: Connection, site: str) -> list[tuple[str, str, str]]:
+    """The page id, part and adapter of each of a site's captures, newest first."""
+    query = sql.select(*captures.c["page_id", "part"], runs.c.adapter).join(runs, runs.c.id == captures.c.run_id)
+    query = query.where(captures.c.site == site).order_by(captures.c.captured_at.desc())
+    return [tuple(row) for row in connection.execute(query)]
 
 
 def load(connection: Connection, page_id: str, part: str) -> tuple[Task, Capture]:

@@ -112,6 +112,10 @@ class Database:
                 connection.execute(_version.insert().values(version_num=schema.REVISION))
 
 
+def has_archive(settings: Settings) -> bool:
+    return bool(settings.database) or (settings.data / FILE_NAME).is_file()
+
+
 def unwritable(place: Path, error: OSError) -> SetupError:
     return SetupError(f"Cannot write to {place}: {error.strerror or error}.")
 
@@ -155,7 +159,9 @@ def _upsert(dialect: str, table: Table, on: str, columns: tuple[str, ...]) -> An
     insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
     keys = [on] if on else table.primary_key.columns.keys()
     changes = {name: insert.excluded[name] for name in columns if name not in keys}
-    return insert.on_conflict_do_update(keys, set_=changes) if changes else insert.on_conflict_do_nothing()
+    return (
+        insert.on_conflict_do_update(index_elements=keys, set_=changes) if changes else insert.on_conflict_do_nothing()
+    )
 
 
 def _url(settings: Settings) -> sql.URL:

@@ -77,7 +77,7 @@ def doubt(connection: Connection, run: Run, keys: Sequence[str]) -> int:
 
 def finish(connection: Connection, run: Run, results: Sequence[Result]) -> set[str]:
     """Note how these tasks ended. Returns the keys of those that fell into doubt meanwhile."""
-    ended = {run.page_id(result.task.key): result for result in results if result.task and result.outcome}
+    ended = {result.page_id: result for result in results if result.task and result.outcome}
     doubted, page_rows, places, marks = set(), [], [], []
     for row in look_up(connection, _KNOWN, ended, job=run.job):
         result = ended[row.id]
@@ -96,6 +96,14 @@ def finish(connection: Connection, run: Run, results: Sequence[Result]) -> set[s
     update(connection, frontier, places)
     update(connection, frontier, marks)
     return doubted
+
+
+def mark_incomplete(connection: Connection, page_id: str, detail: str) -> None:
+    """Have the next crawl read a page again."""
+    update(
+        connection, pages, [{"row_id": page_id, "outcome": Outcome.INCOMPLETE, "detail": detail, "validators": None}]
+    )
+    connection.execute(frontier.update().where(frontier.c.page_id == page_id, frontier.c.is_list), {"watermark": None})
 
 
 def next_look(published: datetime, read: datetime) -> datetime | None:

@@ -6,10 +6,10 @@ from dataclasses import fields
 import sqlalchemy as sql
 from sqlalchemy import Connection
 
-from crawler.model import Json
 from crawler.store.database import among, look_up, upsert
-from crawler.store.results import Fetched, Outcome, Result, StoredFile
-from crawler.store.schema import downloads, files
+from crawler.store.results import Fetched, Result, StoredFile
+from crawler.store.schema import assets, downloads, files, records
+from crawler.store.search import index
 
 _FILE_FIELDS = [field.name for field in fields(StoredFile)]
 _DOWNLOAD_FIELDS = [field.name for field in fields(Fetched) if field.name != "file"]
@@ -39,12 +39,11 @@ def save_files(connection: Connection, found: Sequence[tuple[StoredFile, int]]) 
 
 
 def earlier_downloads(connection: Connection, keys: Sequence[str]) -> dict[str, Fetched]:
-    """Those of these addresses that gave a file, or something that is not worth asking for again."""
+    """What each of these addresses gave when it was last asked."""
     found, split = {}, len(_DOWNLOAD_FIELDS)
     for row in look_up(connection, _DOWNLOADS, keys):
-        if row.sha256 or row.outcome == Outcome.SKIPPED:
-            found[row.key] = fetched = Fetched(*row[:split])
-            fetched.file = StoredFile(*row[split:]) if row.sha256 else None
+        found[row.key] = fetched = Fetched(*row[:split])
+        fetched.file = StoredFile(*row[split:]) if row.sha256 else None
     return found
 
 
@@ -52,10 +51,17 @@ def known_files(connection: Connection, hashes: Sequence[str]) -> dict[str, Stor
     return {row.sha256: StoredFile(*row) for row in look_up(connection, _FILES, hashes)}
 
 
-def awaiting_ocr(connection: Connection) -> list[StoredFile]:
-    return [StoredFile(*row) for row in connection.execute(sql.select(*_brief).where(files.c.needs_ocr == sql.true()))]
+def awaiting_ocr(connection: Connection, site: str) -> list[StoredFile]:
+    of_site = sql.exists().where(
+        assets.c.sha256 == files.c.sha256, records.c.id == assets.c.record_id, records.c.site == site
+    )
+    query = sql.select(*_brief).where(files.c.needs_ocr == sql.true(), of_site)
+    return [StoredFile(*row) for row in connection.execute(query)]
 
 
-def set_content(connection: Connection, sha256: str, content: Json, pictures: list[StoredFile], run_id: int) -> None:
+def save_reading(connection: Connection, file: StoredFile, pictures: list[StoredFile], run_id: int) -> None:
+    """Replace what is known of a PDF's content."""
     save_files(connection, [(picture, run_id) for picture in pictures])
-    connection.execute(files.update().where(files.c.sha256 == sha256), {"content": content, "needs_ocr": False})
+    values = {"content": file.content, "needs_ocr": file.needs_ocr, "problem": file.problem}
+    connection.execute(files.update().where(files.c.sha256 == file.sha256), values)
+    index.queue_holders(connection, file.sha256)

@@ -38,6 +38,15 @@ def read_records(connection: Connection, *conditions: ColumnElement[bool]) -> It
         yield from _assemble(connection, rows)
 
 
+def with_ids(connection: Connection, ids: list[str]) -> list[dict[str, Json]]:
+    return list(read_records(connection, records.c.id.in_(ids)))
+
+
+def ids_reached(connection: Connection, job: str, changed_in_run: int | None) -> Sequence[str]:
+    query = sql.select(records.c.id).where(reached_by(job)).order_by(records.c.number)
+    return connection.scalars(query.where(records.c.changed_run == changed_in_run) if changed_in_run else query).all()
+
+
 def _assemble(connection: Connection, rows: Sequence[Row[Any]]) -> Iterator[dict[str, Json]]:
     aliases = defaultdict(list)
     for record_id, url in look_up(connection, _ALIASES, [row.id for row in rows]):

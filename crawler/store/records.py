@@ -12,6 +12,7 @@ from crawler.store import reprints
 from crawler.store.database import among, look_up, upsert
 from crawler.store.results import Entry, Result
 from crawler.store.schema import assets, origins, records, versions
+from crawler.store.search import index
 from crawler.store.values import address_of, to_json
 
 Stored = dict[str, Any]  # a row of `records`
@@ -53,19 +54,18 @@ class _Batch:
             self.by_fingerprint.setdefault(row.fingerprint, []).append(row.id)
         self.existing = set(self.known)
         self.written: dict[str, Record] = {}
-        self.rewritten: set[str] = set()
+        self.signatures: dict[str, bytes] = {}  # of new and changed texts
         self.absorbed: dict[str, str] = {}
         self.origins: dict[str, dict[str, str]] = {}
         self.versions: list[dict[str, Any]] = []
 
     def add(self, entry: Entry, result: Result) -> bool:
         record, earlier = entry.record, self.known.get(entry.record.id)
-        assert result.task
         if earlier and _is_worse(entry, earlier):
             return False
         is_same = earlier is not None and earlier["fingerprint"] == record.fingerprint
         twin = None if is_same else self._twin(record)
-        origin = {"id": record.id, "page_id": result.run.page_id(result.task.key), "url": record.url}
+        origin = {"id": record.id, "page_id": result.page_id, "url": record.url}
         self.origins[record.id] = origin | {"record_id": twin or record.id, "address": address_of(record.url)}
         if twin:
             if earlier:
@@ -75,7 +75,7 @@ class _Batch:
 
     def write(self) -> None:
         rows = [self.known[record_id] for record_id in self.written]
-        reprints.link(self.connection, [row for row in rows if row["id"] in self.rewritten])
+        reprints.link(self.connection, [row for row in rows if row["id"] in self.signatures], self.signatures)
         upsert(self.connection, records, rows, on="id")
         upsert(self.connection, origins, list(self.origins.values()))
         upsert(self.connection, versions, self.versions, keep=True)
@@ -88,6 +88,7 @@ class _Batch:
                 self.connection.execute(table.update().where(table.c.record_id == gone), {"record_id": twin})
             pointing = records.update().where(records.c.duplicate_of == gone)
             self.connection.execute(pointing.values(duplicate_of=sql.func.nullif(twin, records.c.id)))
+        index.queue(self.connection, [*self.written, *self.absorbed])
 
     def _put(self, entry: Entry, earlier: Stored | None, run_id: int) -> bool:
         record = entry.record
@@ -98,7 +99,7 @@ class _Batch:
         row = _row(entry, run_id)
         is_change = before is None or (before.fingerprint, before.authors) != (record.fingerprint, record.authors)
         if is_change:
-            self.rewritten.add(record.id)
+            self.signatures[record.id] = entry.signature or b""
             self.by_fingerprint.setdefault(row["fingerprint"], []).append(record.id)
         if earlier:
             row["first_run"] = earlier["first_run"]
@@ -146,7 +147,7 @@ def _precision(record: Record) -> int:
 def _row(entry: Entry, run_id: int) -> Stored:
     body: Json = entry.record.model_dump()
     row = {column.name: body[column.name] for column in _columns if column.name in body}
-    return row | {"first_run": run_id, "changed_run": run_id, "signature": entry.signature, "body": to_json(body)}
+    return row | {"first_run": run_id, "changed_run": run_id, "body": to_json(body)}
 
 
 def _asset_rows(record: Record) -> list[dict[str, Any]]:

@@ -17,22 +17,22 @@ _BUCKETS = sql.select(text_bands).where(among(text_bands.c.band))
 _RECORDS = sql.select(*records.c["id", "body", "duplicate_of"]).where(among(records.c.id))
 _RULED = (
     sql.select(*records.c["id", "duplicate_of"])
-    .join(rulings, rulings.c.member == records.c.id)
+    .join(rulings, rulings.c.second == records.c.id)
     .where(among(records.c.id))
 )
 
 
-def link(connection: Connection, rows: list[dict[str, Any]]) -> None:
+def link(connection: Connection, rows: list[dict[str, Any]], signatures: dict[str, bytes]) -> None:
     """Fill in `duplicate_of` on rows that are about to be saved, and index the originals among them."""
     by_id = {row["id"]: row for row in rows}
     ruled = {row.id: row.duplicate_of for row in look_up(connection, _RULED, by_id)}
-    bands = {row["id"]: band_keys(row["signature"]) for row in rows if row["signature"]}
+    bands = {row["id"]: band_keys(signatures[row["id"]]) for row in rows}
     buckets: defaultdict[int, list[str]] = defaultdict(list)
     for band, record_id in look_up(connection, _BUCKETS, {band for keys in bands.values() for band in keys}):
         buckets[band].append(record_id)
     indexed = []
     for record_id, row in by_id.items():
-        keys = bands.get(record_id, [])
+        keys = bands[record_id]
         votes = Counter(other for band in keys for other in buckets[band])
         is_original = votes.pop(record_id, 0)  # edited since it was indexed, but still the first copy
         if record_id in ruled:

@@ -9,7 +9,7 @@ from crawler.store.values import digest
 
 
 class Outcome(StrEnum):
-    """What happened to a page or file. The last five are the outcomes of FetchError and its subclasses."""
+    """What happened to a page or file. The last five are those of FetchError and its subclasses."""
 
     STORED = "stored"
     LISTED = "listed"
@@ -64,6 +64,7 @@ class StoredFile:
     height: int | None = None
     hashes: Json = None
     needs_ocr: bool = False
+    problem: str | None = None
     content: Json = None
 
 
@@ -120,3 +121,8 @@ class Result:
     barren: int = 0  # for `tasks`
     refused: list[Refusal] = field(default_factory=list)
     redo: list[str] = field(default_factory=list)
+    page_id: str = ""
+
+    def __post_init__(self) -> None:
+        if self.task and not self.page_id:
+            self.page_id = self.run.page_id(self.task.key)

@@ -1,22 +1,31 @@
 """Runs and their counts. The counts are taken from the rows, so retries and kills cannot skew them."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, fields
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sql
 from sqlalchemy import Connection
 
-from crawler.errors import ExitCode
+from crawler.errors import ExitCode, UsageError
 from crawler.model import now
+from crawler.settings import suggestion
 from crawler.store.reading import reached_by
 from crawler.store.results import LOST, PASSED_OVER, UNFINISHED, Outcome, Run
 from crawler.store.schema import assets, downloads, files, frontier, pages, records, runs
 
 COLUMNS = ("new", "changed", "unchanged", "skipped", "failed")
 _ROWS = {"picture": "pictures", "document": "pdfs"}
-_PROBLEMS_KEPT = 20
+_STATES: dict[int | None, str] = {
+    None: "running or killed",
+    ExitCode.DONE: "done",
+    ExitCode.UNFINISHED: "unfinished",
+    ExitCode.INTERRUPTED: "interrupted",
+}
+PROBLEMS_KEPT = 20
 _count = sql.func.count()
 
 
@@ -26,7 +35,7 @@ class Summary:
 
     id: int
     site: str
-    job: str
+    job: str  # empty when the run covers the whole site
     adapter: str
     urls: list[str]
     started_at: datetime
@@ -37,6 +46,10 @@ class Summary:
     lanes: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     problems: list[dict[str, str]] = field(default_factory=list)
+
+    @property
+    def state(self) -> str:
+        return _STATES.get(self.exit_code, "failed")
 
 
 def begin(connection: Connection, site: str, job: str, adapter: str, urls: list[str]) -> Summary:
@@ -66,6 +79,14 @@ def latest(connection: Connection) -> list[Summary]:
     return history(connection, runs.c.id.in_(sql.select(sql.func.max(runs.c.id)).group_by(runs.c.site)))
 
 
+def sites_named(connection: Connection, name: str | None) -> list[str]:
+    """All of the archive's sites, or the one that was asked for."""
+    sites = list(connection.scalars(sql.select(runs.c.site).distinct().order_by(runs.c.site)))
+    if name and name not in sites:
+        raise UsageError(f"The archive has no site {name!r}{suggestion(name, sites)}")
+    return [name] if name else sites
+
+
 def record_totals(connection: Connection) -> dict[str, int]:
     return dict(connection.execute(sql.select(records.c.site, _count).group_by(records.c.site)).tuples().all())
 
@@ -91,23 +112,26 @@ def tally(connection: Connection, summary: Summary) -> None:
         counts[_ROWS[kind]][_column(outcome)] += count
     lanes = sql.select(pages.c.lane, _count).where(of_run, pages.c.lane.is_not(None)).group_by(pages.c.lane)
     summary.counts, summary.lanes = counts, dict(connection.execute(lanes).all())
-    summary.problems = [
-        row._asdict()
-        for table, condition in ((pages, of_run), (downloads, unstored))
-        for row in connection.execute(
-            sql.select(*table.c["url", "outcome", "detail"])
-            .where(condition, table.c.outcome.in_(UNFINISHED + LOST))
-            .order_by(table.c.outcome.in_(LOST), table.c.url)
-            .limit(_PROBLEMS_KEPT)
-        )
-    ]
+    summary.problems = list(islice(problems(connection, summary.id), PROBLEMS_KEPT))
+
+
+def problems(connection: Connection, run_id: int) -> Iterator[dict[str, str]]:
+    """The pages and files that a run could not have or could not read, unless a later run has."""
+    for table, unstored in ((pages, sql.true()), (downloads, downloads.c.sha256.is_(None))):
+        query = sql.select(*table.c["url", "outcome", "detail"]).where(table.c.run_id == run_id, unstored)
+        query = query.where(table.c.outcome.in_(UNFINISHED + LOST)).order_by(table.c.outcome.in_(LOST), table.c.url)
+        with connection.execute(query) as rows:
+            yield from (row._asdict() for row in rows)
+    unread = sql.select(files.c.path, files.c.problem).where(files.c.run_id == run_id, files.c.problem.is_not(None))
+    for path, problem in connection.execute(unread).all():
+        yield {"url": path, "outcome": "unread", "detail": problem}
 
 
 def _count_stored(connection: Connection, summary: Summary, counts: dict[str, dict[str, int]]) -> None:
     state: Any = sql.case(
         (records.c.first_run == summary.id, "new"), (records.c.changed_run == summary.id, "changed"), else_="unchanged"
     ).label("state")
-    reached = reached_by(summary.job)
+    reached = reached_by(summary.job) if summary.job else records.c.site == summary.site
     counts["articles"] |= dict(connection.execute(sql.select(state, _count).where(reached).group_by("state")).all())
     is_new = (files.c.run_id == summary.id).label("is_new")
     query = (
