@@ -108,7 +108,8 @@ class RunLoop:
         key = claim.task.key
         async with aclosing(self._handler.handle(claim)) as results:
             async for result in results:
-                if result.is_list and self._items.pop(key, None):
+                if result.is_list and key in self._items:
+                    del self._items[key]
                     self._lists.add(key)
                 await self._commit(result)
 

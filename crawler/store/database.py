@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import orjson
 import sqlalchemy as sql
 from filelock import FileLock, Timeout
-from sqlalchemy import Connection, Row, Select, Table
+from sqlalchemy import Connection, Executable, Table
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
 
 from crawler.errors import CrawlError, SetupError, UsageError
@@ -139,7 +139,7 @@ def among(column: sql.ColumnElement[Any]) -> sql.ColumnElement[bool]:
     return column.in_(sql.bindparam("wanted", expanding=True))
 
 
-def look_up(connection: Connection, query: Select[Any], wanted: Iterable[object], **values: object) -> list[Row[Any]]:
+def look_up(connection: Connection, query: Executable, wanted: Iterable[object], **values: object) -> list[Any]:
     """Run a query that uses `among`, for any number of values."""
     return [row for chunk in batched(wanted, 2000) for row in connection.execute(query, {"wanted": chunk, **values})]
 

@@ -108,8 +108,8 @@ def tally(connection: Connection, summary: Summary) -> None:
         if outcome in (*PASSED_OVER, *LOST, Outcome.FAILED, Outcome.BLOCKED):
             counts["articles"][_column(outcome)] += count
     groups = downloads.c["kind", "outcome"]
-    for kind, outcome, count in connection.execute(sql.select(*groups, _count).where(unstored).group_by(*groups)):
-        counts[_ROWS[kind]][_column(outcome)] += count
+    for row in connection.execute(sql.select(*groups, _count.label("files")).where(unstored).group_by(*groups)):
+        counts[_ROWS[row.kind]][_column(row.outcome)] += row.files
     lanes = sql.select(pages.c.lane, _count).where(of_run, pages.c.lane.is_not(None)).group_by(pages.c.lane)
     summary.counts, summary.lanes = counts, dict(connection.execute(lanes).all())
     summary.problems = list(islice(problems(connection, summary.id), PROBLEMS_KEPT))
