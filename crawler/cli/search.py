@@ -37,8 +37,8 @@ def search(
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
 ) -> None:
     """Search articles, captions and the text of PDFs."""
-    from crawler.store.browsing import published
     from crawler.store.database import Database
+    from crawler.store.period import published
     from crawler.store.search import index, query
 
     if words == ["-h"]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
 import orjson
@@ -13,7 +12,6 @@ from crawler.model import Json
 from crawler.store.reading import with_ids
 from crawler.store.schema import assets, files, origins, records, rulings, versions
 
-_COARSE = {"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d"}
 _IS_REPRINT = records.c.duplicate_of.is_not(None)
 
 
@@ -31,17 +29,6 @@ class Reprint:
     original: Json
     copy: Json
     is_ruled: bool  # a person put the two together
-
-
-def published(record: Json, zone: tzinfo, *, with_time: bool = False) -> str:
-    """No more exact than the site was."""
-    if not record["published_at"]:
-        return ""
-    moment = datetime.fromisoformat(record["published_at"])
-    if pattern := _COARSE.get(record["published_precision"]):
-        # A bare date is kept as the site's midnight, which in UTC may fall on the day before.
-        return (moment.astimezone(UTC) + timedelta(hours=13)).strftime(pattern)
-    return moment.astimezone(zone).strftime("%Y-%m-%d %H:%M %Z" if with_time else "%Y-%m-%d")
 
 
 def record(connection: Connection, record_id: str) -> Json:

@@ -1,11 +1,13 @@
-"""The span of time that `--since` and `--until` name."""
+"""The span of time that `--since` and `--until` name, and where in time a record falls."""
 
 import re
 from datetime import datetime, timedelta, tzinfo
 
 from crawler.errors import UsageError
+from crawler.model import Json
 from crawler.settings import parse_date
 
+_COARSE = {"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d"}
 _YEARS = range(2, 9999)  # so that moving to UTC, or to the next year, cannot overflow
 
 
@@ -16,6 +18,23 @@ def period(since: str | None, until: str | None, zone: tzinfo) -> tuple[datetime
     if start and end and start >= end:
         raise UsageError(f"The period ends ({until}) before it begins ({since}).")
     return start, end
+
+
+def published_time(record: Json) -> datetime | None:
+    """A bare date is stored as the site's midnight, which in UTC may be the day before, so this moves it past noon."""
+    if not record["published_at"]:
+        return None
+    moment = datetime.fromisoformat(record["published_at"])
+    return moment + timedelta(hours=13) if record["published_precision"] in _COARSE else moment
+
+
+def published(record: Json, zone: tzinfo, *, with_time: bool = False) -> str:
+    """For a reader, and no more exact than the site was."""
+    if not (moment := published_time(record)):
+        return ""
+    if pattern := _COARSE.get(record["published_precision"]):
+        return moment.strftime(pattern)
+    return moment.astimezone(zone).strftime("%Y-%m-%d %H:%M %Z" if with_time else "%Y-%m-%d")
 
 
 def _moment(text: str, zone: tzinfo) -> datetime:

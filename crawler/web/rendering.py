@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
 from crawler.model import Json, now
-from crawler.store.browsing import published
+from crawler.store.period import published
 from crawler.store.search.passages import pieces
 from crawler.urls import site_of
 

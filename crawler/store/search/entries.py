@@ -30,7 +30,7 @@ entries = Table(
 @dataclass(frozen=True, slots=True)
 class Document:
     title: list[str]
-    body: list[str]
+    body: str  # with a space between words; a list would take ten times the memory
 
 
 @dataclass(frozen=True, slots=True)

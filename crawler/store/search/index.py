@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from crawler.model import Json
 from crawler.store.database import Database, among, batched, look_up, update, upsert
+from crawler.store.period import published_time
 from crawler.store.reading import read_records
 from crawler.store.schema import assets, records, unindexed
 from crawler.store.search.entries import Document, entries
@@ -21,7 +22,6 @@ _WRITTEN_AT_ONCE = 25  # a PDF's words can run to megabytes
 _QUEUED = sql.select(unindexed.c.record_id).limit(BATCH)
 _QUEUE_LENGTH = sql.select(sql.func.count()).select_from(_QUEUED.subquery())
 _KNOWN = sql.select(*entries.c["record_id", "id", "digest"]).where(among(entries.c.record_id))
-_FACETS = sql.select(*records.c["id", "site", "category", "published_at"]).where(among(records.c.id))
 
 
 def word_table(connection: Connection) -> Any:
@@ -57,27 +57,27 @@ def index_batch(connection: Connection) -> bool:
     ids = connection.scalars(_QUEUED).all()
     connection.execute(unindexed.delete().where(unindexed.c.record_id.in_(ids)))
     known = {row.record_id: row for row in look_up(connection, _KNOWN, ids)}
-    facets = {row.id: row for row in look_up(connection, _FACETS, ids)}
-    _forget(connection, [row.id for record_id, row in known.items() if record_id not in facets])
     for batch in batched(read_records(connection, records.c.id.in_(ids)), _WRITTEN_AT_ONCE):
-        _index(connection, batch, known, facets)
+        _index(connection, batch, known)
+    _forget(connection, [row.id for row in known.values()])  # their records are gone
     return len(ids) == BATCH
 
 
-def _index(connection: Connection, batch: list[Json], known: dict[str, Any], facets: dict[str, Any]) -> None:
+def _index(connection: Connection, batch: list[Json], known: dict[str, Any]) -> None:
+    """Takes each record's earlier entry out of `known`."""
     unchanged, outdated, rows, documents = [], [], [], {}
     for record in batch:
         record_id, title = record["id"], record["title"] or ""
         body = ". ".join(passage.text for passage in passages(record))
         row = {"record_id": record_id, "digest": mmh3.hash64(f"{title}\0{body}".encode())[0]}
-        row |= {name: getattr(facets[record_id], name) for name in ("site", "category", "published_at")}
-        earlier = known.get(record_id)
+        row |= {"site": record["site"], "category": record["category"], "published_at": published_time(record)}
+        earlier = known.pop(record_id, None)
         if earlier and earlier.digest == row["digest"]:
             unchanged.append(row | {"row_id": earlier.id})
             continue
         outdated += [earlier.id] if earlier else []
         rows.append(row)
-        documents[record_id] = Document(index_words(title), index_words(body))
+        documents[record_id] = Document(index_words(title), " ".join(index_words(body)))
     update(connection, entries, unchanged)
     _forget(connection, outdated)
     if rows:

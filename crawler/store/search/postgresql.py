@@ -80,7 +80,7 @@ def _query(words: Iterable[str], joint: str) -> ColumnElement[str]:
 def _vectors(document: Document) -> Iterator[str]:
     """Spelled out here, because PostgreSQL's own parser would cut the words again, by the server's locale."""
     title = [*document.title, *map(in_title, document.title)]
-    words, start = [*title, *document.body], 0
+    words, start = [*title, *document.body.split()], 0
     while True:
         positions, end = defaultdict(list), start
         for end, word in enumerate(words[start : start + _MAX_POSITION], start + 1):

@@ -88,7 +88,7 @@ def newest(connection: Connection, filters: Filters, limit: int, offset: int = 0
     total = connection.execute(query.with_only_columns(sql.func.count(entries.c.id))).scalar_one()
     page = query.order_by(entries.c.published_at.desc().nulls_last(), entries.c.id.desc()).limit(limit).offset(offset)
     order = connection.scalars(page).all()
-    ids = dict(connection.execute(sql.select(*entries.c["id", "record_id"]).where(entries.c.id.in_(order))).all())
+    ids = {row.id: row.record_id for row in connection.execute(sql.select(entries).where(entries.c.id.in_(order)))}
     return Results(_hits(connection, [ids[entry] for entry in order if entry in ids], Finder([])), total)
 
 

@@ -22,7 +22,7 @@ def create(connection: Connection) -> None:
 
 def add(connection: Connection, documents: dict[int, Document]) -> None:
     rows = [
-        (entry, " ".join([*document.title, *map(in_title, document.title)]), " ".join(document.body))
+        (entry, " ".join([*document.title, *map(in_title, document.title)]), document.body)
         for entry, document in documents.items()
     ]
     connection.exec_driver_sql("INSERT INTO search_words(rowid, title, body) VALUES (?, ?, ?)", rows)

@@ -81,7 +81,7 @@ def is_unspaced(token: str) -> bool:
 
 def _paired(found: list[str]) -> list[str]:
     """A run's first and last characters also stand alone, so that a phrase can enter or leave it, as `5月` does."""
-    words = []
+    words: list[str] = []
     for token in found:
         if len(token) > 1 and is_unspaced(token):
             words += (token[0], *map(add, token, token[1:]), token[-1])

@@ -1,0 +1,1 @@
+from tests.stocked import postgres, stocked  # noqa: F401
