@@ -4,7 +4,19 @@ import sys
 
 import typer
 
-from crawler.cli import archive, crawling, dashboard, discover, fixtures, favicons, local, search, setup, upkeep
+from crawler.cli import (
+    archive,
+    crawling,
+    dashboard,
+    discover,
+    favicons,
+    fixtures,
+    local,
+    machines,
+    search,
+    setup,
+    upkeep,
+)
 from crawler.cli.terminal import say
 from crawler.errors import CrawlError, ExitCode
 
@@ -25,6 +37,7 @@ app.add_typer(dashboard.commands)
 app.add_typer(local.commands)
 app.add_typer(upkeep.commands)
 app.add_typer(favicons.commands)
+app.add_typer(machines.commands)
 app.add_typer(setup.commands)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from crawler.cli.machines import show_workers
 from crawler.cli.options import ARCHIVE, AsJson, Site, with_settings
 from crawler.cli.terminal import one_line, say, show, show_json
 from crawler.errors import CrawlError, UsageError
@@ -48,6 +49,8 @@ def status(
             for summary in shown[: len(sites)]:
                 if len(sites) == 1 or summary.exit_code:
                     show(f"\n{describe_run(summary)}")
+        if not problems:
+            show_workers(connection, json)
 
 
 @commands.command()

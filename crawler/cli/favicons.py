@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
-from crawler.cli.options import ARCHIVE, AsJson, with_settings
+from crawler.cli.options import ARCHIVE, AsJson, Distributed, with_settings
 from crawler.cli.terminal import say, show, show_json, table
 from crawler.errors import CrawlError, UsageError
 
@@ -26,6 +26,7 @@ commands.add_typer(icon_commands, name="icons")
 def favicons(
     settings: "Settings",
     file: Annotated[str, typer.Argument(metavar="FILE", help="Hosts or URLs, as a list or CSV; - is stdin.")] = "-",
+    distributed: Distributed = False,
 ) -> None:
     """Collect the icons of a list of sites, and print one JSON object for each."""
     from crawler.cli.running import run_crawl
@@ -33,6 +34,10 @@ def favicons(
     from crawler.engine.favicons.sitelist import read_sites
 
     with _open_list(file) as lines:
+        if distributed:
+            from crawler.engine.workers.submit import submit_icons
+
+            run_crawl(settings, lambda watch: submit_icons(settings, read_sites(lines), _print, watch, say))
         run_crawl(settings, lambda watch: collect_here(settings, read_sites(lines), _print, watch))
 
 

@@ -31,6 +31,7 @@ _OPTIONS: dict[str, Any] = {
 ARCHIVE = ("data", "database", "files")
 CRAWL = tuple(_OPTIONS)
 
+Distributed = Annotated[bool, Option("--distributed", help="Have the workers of --database do it, and wait.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Site = Annotated[str | None, Option(metavar="NAME", help="Only this site, as `crawl status` names it.")]
 

@@ -1,7 +1,7 @@
 """Running sites: one from its lock to its summary, and several side by side."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -24,6 +24,8 @@ from crawler.urls import url_key
 
 SITES_AT_ONCE = 8
 
+MakeLoop = Callable[[Handler, Progress, Stored | None], RunLoop]
+
 
 @dataclass(slots=True)
 class Watch:
@@ -34,14 +36,14 @@ class Watch:
     on_stored: Stored | None = None  # given the ids of new and changed records, once they are committed
 
 
-async def run_sites(sites: Sequence[tuple[Services, Source]], watch: Watch) -> None:
+async def run_sites(sites: Sequence[tuple[Services, Source]], watch: Watch, make_loop: MakeLoop = RunLoop) -> None:
     """One site's failure does not stop the rest."""
     slots = asyncio.Semaphore(SITES_AT_ONCE)
 
     async def run_in_turn(services: Services, source: Source) -> None:
         async with slots:
             try:
-                await run_site(services, source, watch)
+                await run_site(services, source, watch, make_loop)
             except CrawlError as error:  # it could not begin
                 if len(sites) == 1 or isinstance(error, SetupError):
                     raise
@@ -57,21 +59,17 @@ async def run_sites(sites: Sequence[tuple[Services, Source]], watch: Watch) -> N
         raise first_cause(errors) from None
 
 
-async def run_site(services: Services, source: Source, watch: Watch) -> Summary:
+async def run_site(services: Services, source: Source, watch: Watch, make_loop: MakeLoop = RunLoop) -> Summary:
     archive, settings, adapter = services.archive, services.settings, source.adapter
     with archive.database.site_lock(source.site):
         notes: list[str] = []
         scope = Scope(settings, source.addresses)
-        for url in source.addresses:
-            services.fetcher.allow(url)
-        context = SiteContext(services, source.site, scope, notes)
-        await adapter.open(context)
-        starts = _starts(source, scope)
+        starts = await open_site(services, source, scope, notes)
         job = _job(source, settings)
         summary = await archive.write(runs.begin, source.site, job, adapter.name, source.addresses)
         summary.notes, run = notes, Run(summary.id, source.site, job, settings.full)
         progress = Progress(source.site)
-        loop = RunLoop(Handler(services, adapter, run, scope), progress, watch.on_stored)
+        loop = make_loop(Handler(services, adapter, run, scope), progress, watch.on_stored)
         async with recorded(services, summary, progress, watch):
             await archive.write(frontier.reopen, run, starts)
             for file in await archive.read(media.awaiting_ocr, source.site):
@@ -79,6 +77,14 @@ async def run_site(services: Services, source: Source, watch: Watch) -> Summary:
             await loop.run()
             await _conclude(services, run, loop, summary)
         return summary
+
+
+async def open_site(services: Services, source: Source, scope: Scope, notes: list[str]) -> list[Task]:
+    """Make the adapter ready, and return its start tasks."""
+    for url in source.addresses:
+        services.fetcher.allow(url)
+    await source.adapter.open(SiteContext(services, source.site, scope, notes))
+    return _starts(source, scope)
 
 
 @asynccontextmanager

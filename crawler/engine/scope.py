@@ -21,10 +21,10 @@ _MONTH = re.compile(r"(?<![\w.])(2[01]\d\d)[-/](?:0?[1-9]|1[0-2])(?!\w)|\byear=(
 class Scope:
     def __init__(self, settings: Settings, start_urls: list[str]) -> None:
         self._settings = settings
-        self._hosts = set(map(site_of, start_urls))
+        self.hosts = set(map(site_of, start_urls))
 
     def widen(self, url: str) -> None:
-        self._hosts.add(site_of(url))
+        self.hosts.add(site_of(url))
 
     def __contains__(self, url: str) -> bool:
         return self._is_ours(url) and not self.excluding(url)
@@ -50,7 +50,7 @@ class Scope:
         return None
 
     def _is_ours(self, url: str) -> bool:
-        return site_of(url) in self._hosts or bool(_matching(url, self._settings.include))
+        return site_of(url) in self.hosts or bool(_matching(url, self._settings.include))
 
 
 def _matching(url: str, patterns: list[str]) -> str | None:

@@ -13,6 +13,7 @@ from crawler.store import media
 from crawler.store.commit import Receipt, commit
 from crawler.store.database import Database
 from crawler.store.files import FileStore, open_files
+from crawler.store.outage import Patience
 from crawler.store.results import Fetched, Result
 
 P = ParamSpec("P")
@@ -67,6 +68,7 @@ class Batcher(Generic[T, R]):
 class Archive:
     def __init__(self, database: Database, files: FileStore, thread: ThreadPoolExecutor) -> None:
         self.database, self.files, self._thread = database, files, thread
+        self._patience = Patience()
         self._commits = Batcher[Result, Receipt](lambda results: self.write(commit, results), _COMMIT_SECONDS)
         self._downloads = Batcher[list[str], dict[str, Fetched]](self._find_downloads)
 
@@ -97,7 +99,7 @@ class Archive:
             with connect() as connection:
                 return use(connection)
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, call)
+        return await self._patience.call(lambda: asyncio.get_running_loop().run_in_executor(self._thread, call))
 
 
 @asynccontextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 from uuid import uuid4
 
-from crawler.errors import UsageError
+from crawler.errors import SetupError, UsageError
 from crawler.settings import Settings
 from crawler.store.database import unwritable
 
@@ -33,8 +33,14 @@ def file_path(sha256: str, extension: str) -> str:
 
 def open_files(settings: Settings) -> FileStore:
     location = (settings.files or str(settings.data)).removeprefix("file://")
+    if location.startswith("s3://"):
+        try:
+            from crawler.store.bucket import Bucket
+        except ImportError as error:
+            raise SetupError("Keeping files in S3 needs obstore: pip install 'crawl[cluster]'") from error
+        return Bucket(location)
     if "://" in location:
-        raise UsageError(f"Files cannot be kept at a {location.partition(':')[0]}:// address; give a folder.")
+        raise UsageError(f"Files cannot be kept at a {location.partition(':')[0]}:// address; give a folder or s3://.")
     return Folder(Path(location))
 
 

@@ -52,6 +52,9 @@ class Checker:
             check = Check(result, error=result.detail)
         await self._saves.submit(check)
 
+    async def give_up(self, claim: Claim, reason: str) -> None:
+        await self._saves.submit(Check(Result(self._run, claim.task, Outcome.FAILED, reason), error=reason))
+
     async def run(self) -> None:
         """Check whatever the frontier holds or comes to hold, until cancelled."""
         room = asyncio.Semaphore(SITES_AT_ONCE)
