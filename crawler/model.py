@@ -51,7 +51,10 @@ class Exchange:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One thing to do in the browser. `target` is a CSS selector, or `text=` and the words shown."""
+    """One thing to do in the browser. `target` is a CSS selector, or `text=` and the words shown.
+
+    `value` is the option to select, the text to fill in, or the text of the row in which to click.
+    """
 
     action: Literal["wait", "click", "select", "fill", "scroll", "seek"]
     target: str = ""

@@ -24,6 +24,9 @@ _USUAL_TARGET_SECONDS = 2.0
 
 async def do_step(tab: Tab, step: Step) -> list[Download]:
     """The files that the step opened or saved. If it led to a page, the tab is there afterwards."""
+    if step.action == "seek":
+        await _seek(tab, step)
+        return []
     await tab.access.pacer.wait(tab.page.url)
     try:
         frame, departures = await _find_and_do(tab, step)
@@ -38,6 +41,14 @@ async def do_step(tab: Tab, step: Step) -> list[Download]:
             await go_on(tab, frame, departure, index)
             break
     return downloads
+
+
+async def _seek(tab: Tab, step: Step) -> None:
+    """Page through the list until the target is there."""
+    documents: set[int] = set()
+    while not any([(await tab.call("step", asdict(step), frame))["result"] for frame in tab.content_frames()]):
+        if not await advance(tab, None, documents):
+            raise FetchError(f"No page of {shown(tab.page.url)} shows {step.target}.")
 
 
 async def advance(tab: Tab, step: Step | None, documents: set[int]) -> bool:

@@ -63,7 +63,8 @@ function isDisabled(element) {
 
 /** Whether pressing could change something on the site, going by the control's words and its form. */
 function changesState(element) {
-  if (isCalled(element, WORDS.changesState)) return true;
+  const savesFile = /^\W*save\b.*\b(pdf|file|copy|docx?|xlsx?|csv)\b/i.test(labelOf(element));
+  if (isCalled(element, WORDS.changesState) && !savesFile) return true;
   const form = element.type === "submit" || element.type === "image" ? element.form : null;
   return asksForInput(form);
 }
@@ -87,7 +88,7 @@ const allRoots = () => [document, ...[...elementsIn()].map((element) => element.
 const selectAll = (selector) => allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
 /** The innermost shown element with these words, preferring an exact match and the page's own content. */
-function findByText(words) {
+function findByText(words, beside = null) {
   const squeezed = (text) => text.replace(/\s+/g, "");
   const wanted = squeezed(words);
   const innermostIn = (parent) => {
@@ -98,13 +99,18 @@ function findByText(words) {
     });
   };
   const rank = (it) => 4 * (squeezed(it.textContent) !== wanted) + 2 * !nearest(it, isControl, 5) + isFurniture(it);
-  const named = (name) => selectAll(`[${name}]`).find((it) => squeezed(it.getAttribute(name)) === wanted && isShown(it));
-  const [best] = allRoots().flatMap(innermostIn).filter(isShown).sort((a, b) => rank(a) - rank(b));
-  return best ?? ["alt", "aria-label", "title", "value"].map(named).find(Boolean);
+  const named = (name) => selectAll(`[${name}]`).filter((it) => squeezed(it.getAttribute(name)) === wanted && isShown(it));
+  const written = allRoots().flatMap(innermostIn).filter(isShown).sort((a, b) => rank(a) - rank(b));
+  const found = written.length ? written : ["alt", "aria-label", "title", "value"].flatMap(named);
+  if (!beside) return found[0];
+  const shared = nearest(beside, (above) => found.some((it) => above.contains(it)));
+  return found.find((it) => shared?.contains(it));
 }
 
-function findTarget(target) {
-  if (target.startsWith("text=")) return findByText(target.slice(5));
+/** `row` is the text beside the target, where each row of a list has a control with the same words. */
+function findTarget(target, row = "") {
+  const beside = row ? findByText(row) : null;
+  if (target.startsWith("text=")) return row && !beside ? null : findByText(target.slice(5), beside);
   const matches = selectAll(target);
   return matches.find(isShown) ?? matches.find((element) => element.localName === "select");
 }
@@ -138,8 +144,8 @@ async function doStep({ action, target, value }) {
     await scrollThrough();
     return true;
   }
-  const element = findTarget(target);
-  if (!element) return false;
+  const element = findTarget(target, action === "click" ? value : "");
+  if (!element || action === "seek") return Boolean(element);
   if (action === "click") press(element);
   if (action === "fill") setValue(element, value);
   if (action === "scroll") {
