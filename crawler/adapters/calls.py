@@ -1,7 +1,7 @@
 """Request templates: filling them in, and recognising their answers among what a page fetched."""
 
 import re
-from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 import orjson
 
@@ -137,22 +137,28 @@ def _outline(call: Call, page_url: str) -> tuple[re.Pattern[str], dict[Place, st
 
 def answers(call: Call, scope: Scope, page_url: str, exchanges: list[Exchange]) -> list[Exchange]:
     """The captured exchanges that fit a call. Signatures and cache busters are no obstacle, and a retry counts once."""
-    path, fixed = _outline(call, page_url)
+    pattern, fixed = _outline(call, page_url)
+    wanted = [] if "*" in PLACEHOLDER.sub("", call.url) else build_requests(call, scope, page_url)
+    paths = {_path(request) for request in wanted}
     fitting = []
     for exchange in exchanges:
         request = exchange.request
-        if not exchange.embedded and request.method == _method(call) and path.fullmatch(request.url.partition("?")[0]):
+        is_there = _path(request) in paths if wanted else pattern.fullmatch(request.url.partition("?")[0])
+        if is_there and not exchange.embedded and request.method == _method(call) and is_answer(call, exchange):
             sent = places(request)
-            if is_answer(call, exchange) and all(as_text(sent.get(p)) == text for p, text in fixed.items()):
+            if all(as_text(sent.get(place)) == text for place, text in fixed.items()):
                 fitting.append((sent, exchange))
-    wanted = [places(request) for request in build_requests(call, scope, page_url)] if len(fitting) > 1 else []
-    if not wanted:
+    if not wanted or len(fitting) < 2:
         return [exchange for _, exchange in fitting]
 
     def closest(expected: dict[Place, Json]) -> Exchange:
         return max(reversed(fitting), key=lambda fit: sum(fit[0].get(p) == v for p, v in expected.items()))[1]
 
-    return [closest(expected) for expected in wanted]
+    return list({id(exchange): exchange for exchange in map(closest, map(places, wanted))}.values())
+
+
+def _path(request: Request) -> str:
+    return unquote(request.url.partition("?")[0])
 
 
 def is_answer(call: Call, exchange: Exchange) -> bool:

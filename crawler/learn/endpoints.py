@@ -36,7 +36,9 @@ class Endpoint:
         is_harmless = is_read and b"mutation" not in (made[0].request.body or b"") and not self.call.on_click
         is_noise = hints.ASIDE(self.call.url.partition("?")[0] + " " + self.name) or hints.BOOKKEEPING(self.name)
         has_gaps = all(_has_gaps(exchange) for exchange in made)
-        is_about_item = not self.call.shared and bool(self.call.names) and "*" not in self.call.url
+        # A request for each of several things, or one that only its headers tie to the item, is fetching ahead.
+        is_about_item = not (self.call.shared or self.call.each or "*" in self.call.url)
+        is_about_item = is_about_item and bool(self.call.but(headers={}).names - {BORROWED})
         return is_harmless and is_about_item and has_gaps and not is_noise
 
 
