@@ -3,19 +3,20 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 import orjson
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from crawler.errors import UsageError
 
 SETTINGS_FILE = Path("crawl.toml")
+_PLAN_KEYS = ("sources", "alerts", "schedule")  # read by engine/routine/plan.py; alerts hold secrets
 
 
 class Settings(BaseSettings):
@@ -47,6 +48,13 @@ class Settings(BaseSettings):
     zone: str | None = None
     """Time zone for times that name none, such as `Asia/Shanghai`."""
 
+    category: str | None = None
+    """Category for articles that no keyword rule fits; mostly set for one source."""
+    categories: dict[str, list[str]] = {}
+    """Keyword rules: each category, with its keywords."""
+    daily_csv: Path | None = None
+    """Folder in which to keep a dated CSV of each day's new records."""
+
     browser: Path | None = None
     """Chromium executable; found on PATH when unset."""
     tabs: int = Field(default=4, ge=1)
@@ -58,7 +66,32 @@ class Settings(BaseSettings):
     max_file_mb: int = Field(default=500, ge=1)
     """Largest picture or attachment to download."""
 
-    @field_validator("data", "browser")
+    _given: dict[str, Any] = PrivateAttr(default_factory=dict)  # on the command line
+
+    def for_source(self, own: dict[str, Any], place: str) -> "Settings":
+        """With a source's own keys, which only the command line overrides."""
+        try:
+            return Settings(**self.model_dump() | own | self._given)
+        except ValidationError as errors:
+            raise UsageError(f"{place}: {errors.errors()[0]['loc'][0]}: {_problem(errors)}") from None
+
+    def reloaded(self) -> "Settings":
+        return load_settings(**self._given)
+
+    def clock_zone(self) -> tzinfo:
+        """The zone of schedules and of the daily CSV: `zone`, or else this machine's."""
+        from tzlocal import get_localzone
+
+        return ZoneInfo(self.zone) if self.zone else get_localzone()
+
+    @field_validator("categories", mode="before")
+    @classmethod
+    def _rules(cls, rules: object) -> object:
+        if not isinstance(rules, dict):
+            raise ValueError('write a line [categories], and under it rules such as Energy = ["oil", "wind"]')
+        return {name: keyword_list(keywords) for name, keywords in rules.items()}
+
+    @field_validator("data", "browser", "daily_csv")
     @classmethod
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
@@ -94,24 +127,38 @@ class Settings(BaseSettings):
 def load_settings(**options: Any) -> Settings:
     """Options that are None were not given. A mistake raises UsageError, which says where it is."""
     given = {name: value for name, value in options.items() if value is not None}
-    from_file = _read_file()
+    from_file = {name: value for name, value in read_file().items() if name not in _PLAN_KEYS}
     for where, names in ((f"{SETTINGS_FILE}: ", from_file), ("", given)):
         if unknown := [name for name in names if name not in Settings.model_fields]:
             raise UsageError(
-                f"{where}there is no setting {unknown[0]!r}{suggestion(unknown[0], Settings.model_fields)}"
+                f"{where}there is no setting {unknown[0]!r}{suggestion(unknown[0], [*Settings.model_fields, *_PLAN_KEYS])}"
             )
     from_variables = EnvSettingsSource(Settings)()
     try:
-        return Settings(**from_file | from_variables | given)
+        settings = Settings(**from_file | from_variables | given)
     except ValidationError as errors:
-        error = errors.errors()[0]
-        name = str(error["loc"][0])
+        name = str(errors.errors()[0]["loc"][0])
         place = f"CRAWL_{name.upper()}" if name in from_variables else f"{SETTINGS_FILE}: {name}"
         place = f"--{name.replace('_', '-')}" if name in given else place
-        problem = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-        if error["type"] == "literal_error":
-            problem += suggestion(str(error["input"]), re.findall(r"'(\w+)'", problem))
-        raise UsageError(f"{place}: {problem.rstrip('.')}{'' if problem.endswith('?') else '.'}") from None
+        raise UsageError(f"{place}: {_problem(errors)}") from None
+    settings._given = given
+    return settings
+
+
+def _problem(errors: ValidationError) -> str:
+    error = errors.errors()[0]
+    problem = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if error["type"] == "literal_error":
+        problem += suggestion(str(error["input"]), re.findall(r"'(\w+)'", problem))
+    return f"{problem.rstrip('.')}{'' if problem.endswith('?') else '.'}"
+
+
+def keyword_list(value: object) -> list[str]:
+    """A list of keywords, or one string with commas between them. Raises ValueError."""
+    words = re.split("[,，、]", value) if isinstance(value, str) else value
+    if not isinstance(words, list) or not all(type(word) in (str, int) for word in words):
+        raise ValueError('keywords are written as a list, such as ["oil", "wind power"]')
+    return [str(word).strip() for word in words if str(word).strip().strip("*")]
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
@@ -133,7 +180,7 @@ def parse_date(text: str) -> datetime:
         raise ValueError(f"{text!r} is not a date such as 2026-11-30, or a number of days such as 7d") from None
 
 
-def _read_file() -> dict[str, Any]:
+def read_file() -> dict[str, Any]:
     try:
         table = tomllib.loads(SETTINGS_FILE.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:

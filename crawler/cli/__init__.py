@@ -9,10 +9,12 @@ from crawler.cli import (
     crawling,
     dashboard,
     discover,
+    export,
     favicons,
     fixtures,
     local,
     machines,
+    routine,
     search,
     setup,
     upkeep,
@@ -29,9 +31,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 app.add_typer(crawling.commands)
+app.add_typer(routine.commands)
 app.add_typer(discover.commands)
 app.add_typer(fixtures.commands)
 app.add_typer(archive.commands)
+app.add_typer(export.commands)
 app.add_typer(search.commands)
 app.add_typer(dashboard.commands)
 app.add_typer(local.commands)

@@ -1,16 +1,13 @@
 """Commands that read the archive."""
 
-import sys
-from contextlib import nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from crawler.cli.machines import show_workers
 from crawler.cli.options import ARCHIVE, AsJson, Site, with_settings
-from crawler.cli.terminal import one_line, say, show, show_json
-from crawler.errors import CrawlError, UsageError
+from crawler.cli.terminal import one_line, show, show_json
+from crawler.errors import CrawlError
 
 if TYPE_CHECKING:
     from crawler.settings import Settings
@@ -68,28 +65,3 @@ def why(settings: "Settings", url: Annotated[str, typer.Argument(metavar="URL", 
                 show("\n".join(line.replace("\n", " ") for line in lines))
                 return
     raise CrawlError(f"No crawl has met {url}: none of the pages that were read leads to it.")
-
-
-@commands.command()
-@with_settings(*ARCHIVE)
-def export(
-    settings: "Settings",
-    format: Annotated[str, typer.Option(metavar="jsonl", help="One JSON object a line.")] = "jsonl",
-    out: Annotated[Path | None, typer.Option(metavar="PATH", help="Write here instead of to stdout.")] = None,
-    site: Site = None,
-) -> None:
-    """Write out the records."""
-    from crawler.store.database import Database
-    from crawler.store.export import replacing, write_jsonl
-    from crawler.store.reading import read_records
-    from crawler.store.runs import sites_named
-    from crawler.store.schema import records
-
-    if format.lower() != "jsonl":
-        raise UsageError(f"There is no format {format!r}; choose jsonl.")
-    with Database(settings) as database, database.reading() as connection:
-        conditions = [records.c.site.in_(sites_named(connection, site))] if site else []
-        with replacing(out) if out else nullcontext(sys.stdout.buffer) as stream:
-            count = write_jsonl(read_records(connection, *conditions), stream)
-    if out:
-        say(f"Wrote {count:,} records to {out}.")

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from crawler.cli.options import CRAWL, Distributed, with_settings
+from crawler.cli.routine import run_planned, run_sources
+from crawler.errors import UsageError
 
 if TYPE_CHECKING:
     from crawler.engine.run import Watch
@@ -22,30 +24,39 @@ def url(
     distributed: Distributed = False,
 ) -> None:
     """Crawl any site, with no adapter."""
-    from crawler.cli.running import run_crawl
+    from crawler.engine.routine.plan import load_plan
     from crawler.engine.sources import for_urls
 
     sources = for_urls(urls)
-    run_crawl(settings, lambda watch: _crawl(settings, sources, watch, distributed))
+    run_planned(load_plan(settings), lambda watch: _crawl(settings, sources, watch, distributed))
 
 
 @commands.command()
 @with_settings(*CRAWL)
 def site(
     settings: "Settings",
-    name: Annotated[str, typer.Argument(metavar="NAME", help="An adapter, as `crawl sites` lists them.")],
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="An adapter, or a source in crawl.toml.")] = None,
     url: Annotated[str | None, typer.Argument(metavar="[URL]", help="Where to start, if not its own address.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Crawl all the sources in crawl.toml.")] = False,
     distributed: Distributed = False,
 ) -> None:
-    """Crawl a site with its adapter."""
+    """Crawl a site with its adapter, or the sources in crawl.toml."""
     from crawler.api import named_source
-    from crawler.cli.running import run_crawl
+    from crawler.engine.routine.plan import load_plan
+
+    if every == bool(name):
+        raise UsageError("Give either a NAME, which `crawl sites` and `crawl sources` list, or --all.")
+    plan = load_plan(settings)
+    if not name:
+        run_sources(plan, plan.all_sources(), distributed)
+    if not url and (listed := plan.source_named(name)):
+        run_sources(plan, [listed], distributed)
 
     async def crawl(watch: "Watch") -> None:
         async with named_source(name, url) as source:
             await _crawl(settings, [source], watch, distributed)
 
-    run_crawl(settings, crawl)
+    run_planned(plan, crawl)
 
 
 @commands.command()

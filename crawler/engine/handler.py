@@ -8,6 +8,7 @@ from datetime import UTC, timedelta
 
 from crawler.adapters.base import Adapter
 from crawler.engine.assets import FileWork
+from crawler.engine.keywords import categorise
 from crawler.engine.listing import ListPass
 from crawler.engine.scope import Scope
 from crawler.engine.services import Services
@@ -96,6 +97,7 @@ class Handler:
         for record in harvest.records:
             record.url, record.site, record.crawled_at = clean_url(record.url), self.run.site, captured_at
             record.id, record.category = record_id(self.run.site, record), record.category or self.adapter.category
+            categorise(record, self.services.settings.categories, self.services.settings.category)
             record.published_at = record.published_at and record.published_at.astimezone(UTC)
 
     async def _read(self, claim: Claim) -> AsyncGenerator[Result, None]:

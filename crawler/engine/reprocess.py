@@ -8,6 +8,7 @@ from crawler.adapters.base import Adapter
 from crawler.engine.context import SiteContext
 from crawler.engine.handler import Handler
 from crawler.engine.loop import Progress
+from crawler.engine.routine.plan import load_plan
 from crawler.engine.run import Watch, recorded
 from crawler.engine.scope import Scope
 from crawler.engine.services import Services, open_services
@@ -38,10 +39,12 @@ class NoNetwork:
 
 
 async def reprocess(settings: Settings, sites: list[str], watch: Watch) -> None:
-    async with open_services(settings.model_copy(update={"full": False, "max_pages": None}), NoNetwork()) as services:
+    plan = load_plan(settings, with_alerts=False)
+    async with open_services(settings, NoNetwork()) as services:
         for site in sites:
+            own = plan.settings_for(site).model_copy(update={"full": False, "max_pages": None})
             with services.archive.database.site_lock(site):
-                await _Reprocessing(replace(services, is_offline=True), site).run(watch)
+                await _Reprocessing(replace(services, settings=own, is_offline=True), site).run(watch)
 
 
 class _Reprocessing:

@@ -26,6 +26,7 @@ _STATES: dict[int | None, str] = {
     ExitCode.INTERRUPTED: "interrupted",
 }
 PROBLEMS_KEPT = 20
+ENDED_CRAWL = (runs.c.adapter != "reprocess") & (runs.c.exit_code != ExitCode.INTERRUPTED.value)
 _count = sql.func.count()
 
 
@@ -74,9 +75,10 @@ def history(connection: Connection, *conditions: sql.ColumnElement[bool], limit:
     return [Summary(*row) for row in connection.execute(query.order_by(runs.c.id.desc()).limit(limit))]
 
 
-def latest(connection: Connection) -> list[Summary]:
-    """Each site's last run."""
-    return history(connection, runs.c.id.in_(sql.select(sql.func.max(runs.c.id)).group_by(runs.c.site)))
+def latest(connection: Connection, *conditions: sql.ColumnElement[bool]) -> list[Summary]:
+    """Each site's last run, of those that meet the conditions."""
+    last = sql.select(sql.func.max(runs.c.id)).where(*conditions).group_by(runs.c.site)
+    return history(connection, runs.c.id.in_(last))
 
 
 def sites_named(connection: Connection, name: str | None) -> list[str]:

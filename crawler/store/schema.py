@@ -222,6 +222,21 @@ memory = Table(
     Column("value", JSON),
 )
 
+# Every alert, for each receiver. A receiver is named here, never its URL.
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("receiver", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("site", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("raised_at", UtcTime, nullable=False),
+    Column("sent_at", UtcTime, index=True),
+    Column("error", Text),  # why the last try failed
+)
+
 # A person's word on a pair of near-duplicates: record ids, paths of stored files, or paths in a folder.
 rulings = Table(
     "rulings",

@@ -9,7 +9,18 @@ from crawler.settings import Settings
 from crawler.store.results import Claim, Run
 
 # The rest, such as where the browser is, belong to each machine.
-_OF_THE_CRAWL = {"max_rate", "max_pages", "since", "full", "render", "include", "exclude", "zone"}
+_OF_THE_CRAWL = {
+    "max_rate",
+    "max_pages",
+    "since",
+    "full",
+    "render",
+    "include",
+    "exclude",
+    "zone",
+    "category",
+    "categories",
+}
 _OF_THE_CRAWL |= {"page_timeout", "min_image_pixels", "max_file_mb"}
 
 

@@ -1,7 +1,8 @@
 """`--distributed`: a run like any other, except that workers read its pages."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from time import monotonic
 
 from crawler.engine.favicons.checker import for_icons
@@ -28,16 +29,20 @@ _LAST_EDITION = 3
 _COUNT_SECONDS = 2
 
 
-async def submit_sources(settings: Settings, sources: Sequence[Source], watch: Watch, say: Say) -> None:
+async def submit_sources(
+    settings: Settings, sources: Sequence[Source], watch: Watch, say: Say, own: Mapping[str, Settings] = {}
+) -> None:
+    """`own` has the settings of sites that have their own."""
     async with open_link(settings) as link:
         mark, urls = await link.mark_files(), {source.site: source.urls for source in sources}
 
         def make_loop(handler: Handler, progress: Progress, _: Stored | None) -> RunLoop:
-            run, name, options = handler.run, handler.adapter.name, crawl_options(settings)
+            run, name, options = handler.run, handler.adapter.name, crawl_options(handler.services.settings)
             order = Order(run=run, adapter=name, urls=urls[run.site], options=options, files_mark=mark)
             return DealingLoop(handler, progress, Dealer(link, order, say))
 
-        await run_sites([(link.services, source) for source in sources], watch, make_loop)
+        sites = [(replace(link.services, settings=own.get(source.site, settings)), source) for source in sources]
+        await run_sites(sites, watch, make_loop)
 
 
 async def submit_icons(settings: Settings, sites: Iterable[str], deliver: Deliver, watch: Watch, say: Say) -> None:
