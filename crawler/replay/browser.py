@@ -36,7 +36,7 @@ _CLOCK = """shift => {
 
 
 class TrafficLog:
-    """Adds what the live browser loads to `calls`. It only listens, so the pages behave as in any crawl."""
+    """Adds what the live browser loads to `calls`. It changes no request, so the pages behave as in any crawl."""
 
     def __init__(self, access: Access, calls: list[Call]) -> None:
         self.storage: State | None = None
@@ -59,6 +59,7 @@ class TrafficLog:
                 "origins": [{"origin": it["origin"], "localStorage": it.get("localStorage", [])} for it in origins],
             }
         context.on("requestfinished", self._on_finished)
+        await context.route("**/*", _let_through)  # or Chromium leaves out the bodies of some requests
 
     def _on_finished(self, request: playwright.Request) -> None:
         if request.resource_type in _KEPT and request.url.startswith("http"):
@@ -95,6 +96,11 @@ class TrafficLog:
             answer = write_response(response, as_file=_is_file(request, response))
             self._calls.append(Call(kind="browser", request=write_request(request), answer=answer))
         return response
+
+
+async def _let_through(route: playwright.Route) -> None:
+    with suppress(playwright.Error):  # the page has gone
+        await route.continue_()
 
 
 def _is_recoded(headers: dict[str, str], body: bytes) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from hashlib import sha256
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from crawler.errors import Blocked, CrawlError, Disallowed, FetchError, Gone, OverLimit
 from crawler.fetch.fetcher import Visit
@@ -35,6 +35,13 @@ class Call(BaseModel):
     request: dict[str, Json]
     answer: Json = None
     error: dict[str, Json] | None = None  # raised in place of the answer, or after the pages of a walk
+
+    @field_validator("request")
+    @classmethod
+    def _has_url(cls, request: dict[str, Json]) -> dict[str, Json]:
+        if not isinstance(request.get("url"), str):
+            raise ValueError("it has no url")
+        return request
 
     def fail(self, error: FetchError) -> None:
         self.error = {"outcome": error.outcome, "message": str(error), "status": error.status}

@@ -17,10 +17,10 @@ def list_drift(expected: Outcome, live: Outcome) -> Iterator[str]:
     for old, new in zip(expected.lists, live.lists, strict=False):
         if old.get("entries") and not new.get("entries"):
             yield f"list {new['url']} has no entries; it had {len(old['entries'])}"
-        elif new.get("cut_short") and not old.get("cut_short"):
-            yield f"list {new['url']} is cut short: {new['cut_short']}"
         elif (old.get("pages", 0) > 1 or old.get("goes_on")) and new["pages"] < 2:
             yield f"list {new['url']} no longer pages: nothing new came after its first page"
+        elif new.get("cut_short") and not old.get("cut_short"):
+            yield f"list {new['url']} is cut short: {new['cut_short']}"
 
 
 def field_drift(expected: Outcome, live: Outcome) -> Iterator[str]:

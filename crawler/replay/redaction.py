@@ -4,7 +4,7 @@ import base64
 import html
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from urllib.parse import quote, quote_plus, unquote
@@ -20,7 +20,7 @@ _QUOTE = r"""(?:\\*["'`]|&quot;|&#0?34;|%22)"""
 _VALUE = r"(?:(?!%22|%26)[\w.~+/=%:|!*@-]|\\/)++"
 # As in `?token=…`, `"apiKey": "…"`, `data-key="…"` and `Authorization: Bearer …`, escaped or not.
 _NAMED = re.compile(
-    rf"(?<![\w-])(?P<name>[\w-]{{3,60}}+){_QUOTE}?\]?\s?(?:[:=]|%3[AD])\s?(?P<quote>{_QUOTE})?"
+    rf"(?:(?<![\w-])|(?<=%22|%26|%3F))(?P<name>[\w-]{{3,60}}+){_QUOTE}?\]?\s{{0,8}}(?:[:=]|%3[AD])\s{{0,8}}(?P<quote>{_QUOTE})?"
     rf"(?:(?:Bearer|Basic|Token) )?(?=(?P<value>{_VALUE}))"
 )
 _FIELD = re.compile(r"<(?:input|meta)\b[^<>]*+>", re.IGNORECASE)
@@ -96,10 +96,11 @@ class Redactor:
             self.note_password(unquote(password))
         for found in _NAMED.finditer(text):
             is_parameter = text[found.start() - 1 : found.start()] in ("?", "&", ";")
-            if strength(found["name"], is_sent=is_parameter) != "no":
+            if (kind := strength(found["name"], is_sent=is_parameter)) != "no":
                 value = found["value"].replace("\\/", "/")
                 is_code = not found["quote"] and not re.search(r"\d.*\d", value)
-                if is_opaque(value) and not is_code:
+                is_password = kind == "password" and found["quote"] and re.match(_QUOTE, text[found.end("value") :][:6])
+                if is_password or (is_opaque(value) and not is_code):
                     self.note_secret(value)
         for tag in _FIELD.findall(text):
             if value := _secret_field(tag):
@@ -120,6 +121,10 @@ class Redactor:
             return text.removesuffix(secret) + self.stand_in(secret)
         hidden = self._hide_text(text)
         return node if hidden == text else hidden
+
+    def blank(self, text: str) -> str:
+        """The text without its secrets, and without using up a stand-in."""
+        return self._replace(text, lambda secret: "")
 
     def restore(self, node: Json) -> Json:
         """Put the adapter's own keys back."""
@@ -143,10 +148,11 @@ class Redactor:
         return self._stand_ins[secret]
 
     def _note_named(self, name: str, value: str, is_sent: bool) -> None:
-        kind = strength(name, is_sent=is_sent)
+        kind, bare = strength(name, is_sent=is_sent), _SCHEME.sub("", value)
+        is_prose = not is_sent and re.search(r"\s|^https?:", bare)
         if kind == "password":
             self.note_password(value)
-        elif (kind == "always" and (is_sent or _SCHEME.match(value) or not re.search(r"\s|^https?:", value))) or (kind == "sometimes" and is_opaque(_SCHEME.sub("", value))):
+        elif (kind == "always" and not is_prose) or (kind == "sometimes" and is_opaque(bare)):
             self.note_secret(value)
 
     def _hide_text(self, text: str) -> str:
@@ -175,11 +181,11 @@ class Redactor:
                 return base64.b64encode(hidden.encode()).decode()
         return found[0]
 
-    def _replace(self, text: str) -> str:
+    def _replace(self, text: str, replacement: Callable[[str], str] | None = None) -> str:
         present = [spelling for spelling in self._spellings if spelling in text]
         if not present:
             return text
-        return re.sub(_any_of(present), lambda found: self.stand_in(self._spellings[found[0]]), text)
+        return re.sub(_any_of(present), lambda found: (replacement or self.stand_in)(self._spellings[found[0]]), text)
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -205,7 +211,7 @@ def _secret_field(tag: str) -> str | None:
 
 def _spellings_of(secrets: Iterable[str]) -> dict[str, str]:
     """Each way in which a URL, JSON or HTML may write a secret. The shortest form of one secret names it."""
-    spellings = {}
+    spellings: dict[str, str] = {}
     for secret in sorted(secrets, key=lambda secret: (-len(secret), secret)):
         raw, in_json = secret.encode(errors="replace"), json.dumps(secret)[1:-1]
         escaped = quote(raw, safe="")

@@ -1,7 +1,8 @@
 """From the calls as they were made to the calls as a fixture keeps them: in a fixed order, and with no secret."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from crawler.extract.payloads import embedded_exchanges
 from crawler.model import Json
@@ -21,8 +22,8 @@ def note_secrets(calls: Sequence[Call], storage: Json, redactor: Redactor) -> No
 
 
 def sealed(calls: Sequence[Call], redactor: Redactor) -> list[Call]:
-    kept = []
-    for call in sorted(calls, key=_place):
+    kept: list[Call] = []
+    for call in _in_order(calls, redactor):
         hidden = Call(**redactor.hide(call.model_dump()))
         cookies = _cookies(hidden)
         cookies.update({name: _cookie_stand_in(value, redactor) for name, value in cookies.items()})
@@ -39,15 +40,23 @@ def sealed_storage(storage: Json, redactor: Redactor) -> Json:
     return hidden
 
 
-def _place(call: Call) -> tuple[str, str, str]:
-    """Requests that ran side by side come in any order. Repeats of one request keep theirs."""
-    return call.kind, call.request["url"], json.dumps([call.request.get(key) for key in ("json", "body")])
+def _in_order(calls: Sequence[Call], redactor: Redactor) -> Iterator[Call]:
+    """Requests that ran side by side come in any order, so they are sorted. Repeats of one request keep theirs."""
+
+    def place(call: Call) -> str:
+        return redactor.blank(json.dumps([call.kind, *(call.request.get(key) for key in ("url", "json", "body"))]))
+
+    for _, group in groupby(sorted(calls, key=place), place):
+        repeats = list(group)
+        while len(repeats) > 1 and repeats[-1] == repeats[-2]:  # a replay repeats the last answer anyway
+            repeats.pop()
+        yield from repeats
 
 
 def _cookies(call: Call) -> dict[str, str]:
-    if call.kind == "browser":
-        return call.answer.get("cookies", {})  # type: ignore[no-any-return]
-    return call.answer if call.kind == "cookies" else {}
+    held = {"cookies": call.answer} if call.kind == "cookies" else call.answer if call.kind == "browser" else {}
+    cookies: dict[str, str] = held.get("cookies", {})
+    return cookies
 
 
 def _cookie_stand_in(value: str, redactor: Redactor) -> str:

@@ -67,7 +67,7 @@ def _fits(recorded: dict[Place, str], asked: dict[Place, str]) -> bool:
 def _stands_for(recorded: str, asked: str) -> bool:
     if recorded == asked or not _OPEN.search(recorded):
         return recorded == asked
-    if STAND_IN.findall(asked) not in ([], STAND_IN.findall(recorded)) and STAND_IN.sub("", recorded):
+    if STAND_IN.findall(asked) not in ([], STAND_IN.findall(recorded)) and VOLATILE not in recorded:
         return False
     return bool(re.fullmatch(".+?".join(map(re.escape, _OPEN.split(recorded))), asked))
 

@@ -20,6 +20,7 @@ _BUSTER = re.compile(
     r"""[?&"](?:_|r|rnd|rand|random|cb|no_?cache|cache_?bust\w*|(?:request|req|trace)_?id)(?:=|": ")([\w.-]{6,})""",
     re.I,
 )
+_GENERATED = re.compile(r".{2,}\d|.{12}")  # of a JSONP callback's name
 _CONTENT = ("html", "source", "data", "body")
 
 
@@ -31,8 +32,9 @@ def mark_volatile(calls: Sequence[Call], began: datetime, ended: datetime, given
         for request, echoes in _requests(call):
             text = json.dumps(request)
             others = [given, *(content for part, content in answers if not any(part is echo for echo in echoes))]
-            random = [*_RANDOM.findall(text), *_BUSTER.findall(text), *CALLBACK.findall(text)]
+            random = [*_RANDOM.findall(text), *_BUSTER.findall(text)]
             made_up = [value for value in random if not any(value in content for content in others)]
+            made_up += [name for name in CALLBACK.findall(text) if _GENERATED.match(name) and name not in given]
             if values := [*made_up, *_clock_readings(text, *window)]:
                 _mark(request, echoes, values)
 
@@ -62,7 +64,7 @@ def _mark(request: dict[str, Json], echoes: list[dict[str, Json]], values: list[
     pattern = re.compile("|".join(map(re.escape, sorted(values, key=len, reverse=True))))
     request.update(_marked(request, pattern))
     for echo in echoes:
-        echo.update({key: _marked(echo[key], pattern) for key in ("url", "body") if key in echo})
+        echo.update({key: _marked(echo[key], pattern) for key in ("url", "headers", "body") if key in echo})
 
 
 def _marked(node: Json, pattern: re.Pattern[str]) -> Json:
