@@ -13,6 +13,8 @@ Element: TypeAlias = HtmlElement
 HIDDEN = "data-crawl-hidden"  # set by the browser on what it did not display
 CLICKABLE = "data-crawl-clickable"  # and on what can be pressed without being a link
 
+_NEVER_IN_HEAD = frozenset(("article", "aside", "figure", "footer", "header", "main", "nav", "section"))
+
 # Without huge_tree, text nested past 256 levels is silently lost.
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False)
 _PARSER.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
@@ -32,7 +34,16 @@ def parse_html(html: str) -> Element:
     tree = etree.fromstring(data, _PARSER)
     if any("depth" in error.message for error in _PARSER.error_log.filter_from_fatals()):
         raise OverLimit("The page nests its elements more than 2,048 deep, so its text cannot be read whole.")
-    return tree if tree is not None else etree.fromstring(b"<html><body>", _PARSER)
+    return _with_body(tree) if tree is not None else etree.fromstring(b"<html><body>", _PARSER)
+
+
+def _with_body(tree: Element) -> Element:
+    """`<body>` may be left out, and libxml2 then keeps the elements that are new in HTML5 in the head."""
+    strays = [element for element in tree.iterfind("head/*") if element.tag in _NEVER_IN_HEAD]
+    if strays:
+        body = tree.find("body")
+        (etree.SubElement(tree, "body") if body is None else body)[0:0] = [strays[0], *strays[0].itersiblings()]
+    return tree
 
 
 def squeeze(text: str) -> str:
