@@ -136,16 +136,14 @@ class ListLane:
 
     async def _learning(self, served: Survey | None) -> AsyncGenerator[Harvest, None]:
         site, task = self._site, self._task
-        watched = await watch(site, task)
+        watched = await watch(site, task, served)
         opening, found = watched.samples[0].capture, watched.readings[0].survey
         if found.kind == "article" and not watched.is_timeline:
             raise IsArticle
         self.surveys.append(found)
         self.samples = watched.samples
-        is_as_served = served is not None and not watched.moved_in_place and _shows_the_same(served, found)
-        self.recipes = self._written() or (
-            [] if is_as_served and not found.pressable else await learn_list(site, task, watched)
-        )
+        is_as_served = watched.is_as_served
+        self.recipes = self._written() or ([] if is_as_served else await learn_list(site, task, watched))
         choices = self._choices(opening.choices) if found.kind == "list" or self.recipes else []
         if not (self.recipes or choices or found.kind == "list"):
             raise NotAnArticle(opening, watched.readings[0])
@@ -211,10 +209,3 @@ class ListLane:
             for choice in choices[:_MOST_CHOICES]
             if choice.group in later and not choice.selected and len(made) < _DEEPEST_CHOICE
         ]
-
-
-def _shows_the_same(served: Survey, rendered: Survey) -> bool:
-    def entries(found: Survey) -> set[str]:
-        return {url_key(entry.url) for entry in found.entries} | {row.key or row.url for row in found.rows}
-
-    return served.kind == rendered.kind and entries(rendered) <= entries(served)

@@ -12,6 +12,7 @@ from crawler.engine.lanes.observing import steps_of, view_of
 from crawler.engine.lanes.replaying import is_passing_fault, with_cause
 from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError
+from crawler.extract.survey import Survey
 from crawler.fetch.fetcher import Visit
 from crawler.learn.links import Led, Links, explain_links, page_link
 from crawler.learn.listings import Listing, Row, find_listings
@@ -20,7 +21,7 @@ from crawler.learn.rows import way_in
 from crawler.learn.study import Sample
 from crawler.learn.windows import filter_steps
 from crawler.model import Capture, Step, Task
-from crawler.urls import clean_url
+from crawler.urls import clean_url, url_key
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +36,17 @@ class Watched:
     readings: list[Reading] = field(default_factory=list)
     has_ended: bool = False
     is_timeline: bool = False
-    moved_in_place: bool = False  # by scrolling or pressing, and not by a link
+    is_as_served: bool = False  # its scripts add no entries, at first or on scrolling and pressing
 
 
-async def watch(site: Site, task: Task) -> Watched:
+def _shows_the_same(served: Survey, rendered: Survey) -> bool:
+    def entries(found: Survey) -> set[str]:
+        return {url_key(entry.url) for entry in found.entries} | {row.key or row.url for row in found.rows}
+
+    return served.kind == rendered.kind and entries(rendered) <= entries(served) and not rendered.pressable
+
+
+async def watch(site: Site, task: Task, served: Survey | None) -> Watched:
     watched, fetcher = Watched(), site.context.fetcher
 
     async def add(capture: Capture) -> None:
@@ -55,10 +63,11 @@ async def watch(site: Site, task: Task) -> Watched:
             watched.is_timeline = watched.is_timeline or (is_prose and _has_listing(watched))
             is_leaf = is_prose and not watched.is_timeline
             if is_leaf or answered >= PAGES_WATCHED or len(watched.samples) > _MOST_ADVANCES:
-                watched.moved_in_place = True
                 return watched
-    watched.moved_in_place = len(watched.samples) > 1
-    while (links := watched.readings[-1].survey.next_pages) and len(watched.samples) < PAGES_WATCHED:
+    watched.is_as_served = served is not None and all(_shows_the_same(served, r.survey) for r in watched.readings)
+    while (links := watched.readings[-1].survey.next_pages) and not watched.is_as_served:
+        if len(watched.samples) >= PAGES_WATCHED:
+            break
         await add(await fetcher.render(Visit(links[0])))
     watched.has_ended = not links
     return watched
