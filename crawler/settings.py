@@ -130,9 +130,8 @@ def load_settings(**options: Any) -> Settings:
     from_file = {name: value for name, value in read_file().items() if name not in _PLAN_KEYS}
     for where, names in ((f"{SETTINGS_FILE}: ", from_file), ("", given)):
         if unknown := [name for name in names if name not in Settings.model_fields]:
-            raise UsageError(
-                f"{where}there is no setting {unknown[0]!r}{suggestion(unknown[0], [*Settings.model_fields, *_PLAN_KEYS])}"
-            )
+            ending = suggestion(unknown[0], [*Settings.model_fields, *_PLAN_KEYS])
+            raise UsageError(f"{where}there is no setting {unknown[0]!r}{ending}")
     from_variables = EnvSettingsSource(Settings)()
     try:
         settings = Settings(**from_file | from_variables | given)
