@@ -2,14 +2,8 @@
 
 import asyncio
 import io
-import os
-import shutil
-import socket
-import subprocess
-import tempfile
 from hashlib import sha256
 from itertools import accumulate
-from pathlib import Path
 
 import pytest
 from PIL import Image as Bitmap
@@ -26,6 +20,7 @@ from crawler.store.results import Entry, Result, Run, StoredFile
 from crawler.store.search import index, query
 from crawler.store.search.entries import Filters
 from crawler.store.values import fingerprint, record_id
+from tests.cluster import running_postgres
 
 STORY = (
     "The harbour trust published its accounts for the quarter on Monday, and said that the east quay is to be rebuilt "
@@ -104,25 +99,8 @@ def _entry(site, name, **fields):
 @pytest.fixture(scope="session")
 def postgres():
     """The address of a server of our own, which listens on loopback."""
-    programs = next(Path("/usr/lib/postgresql").glob("*/bin/initdb"), None) or shutil.which("initdb")
-    if not programs:
-        pytest.skip("PostgreSQL is not installed")
-    pytest.importorskip("psycopg")
-    user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
-
-        def run(program, *arguments):
-            command = [Path(programs).with_name(program), "-D", "data", *arguments]
-            subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
-
-        if user:
-            shutil.chown(folder, user)
-        run("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F", "start")
-        yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
-        run("pg_ctl", "-m", "immediate", "stop")
+    with running_postgres() as server:
+        yield server.url
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

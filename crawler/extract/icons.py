@@ -15,7 +15,9 @@ _TAG_REST = re.compile(r"""(?:[^>"']|"[^"]*"|'[^']*')*+>?""")
 _SCRIPT = re.compile(r"<script\b([^<>]*)>(.*?)(?:</script|\Z)", re.I | re.S)
 _SOURCE = re.compile(r"""\ssrc\s*=\s*["']?([^\s"'>]+)""", re.I)
 _NAMES_ICON = re.compile(r"""favicon|\brel\b.{0,12}?["'`=](?:shortcut |apple-touch-)?icon\b""", re.I)
-_CHANGES_LINK = re.compile(r"""\.href\s*=[^=]|setAttribute\(\s*["'`]href|\.attr\(\s*["']href|<link\b""")
+_CHANGES_LINK = re.compile(
+    r"""\.href\s*=[^=]|setAttribute\(\s*["'`]href|\.attr\(\s*["']href|<link\b|createElement\(.link"""
+)
 _REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
 _SIZE = re.compile(r"(\d{1,5})[x×](\d{1,5})", re.I)
 

@@ -3,7 +3,7 @@
 Every query gives dicts. `path` is the original and `png_path` its 64 by 64 copy; both are None without an icon.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sql
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 Entry = dict[str, Any]
 
-MAX_DISTANCE = 12  # of the perceptual hash's 64 bits
-_MAX_SKETCH_DISTANCE = 0.4
+_MAX_GAP = 0.6  # between sketches: resizing moves one by 0.1, and a small badge by 0.3
+_COMPARED_AT_ONCE = 5000
 _FACTS = (*icons.c["md5", "mmh3", "phash"], files.c.path, icons.c.png_path, *files.c["mime_type", "width", "height"])
 
 
@@ -30,6 +30,9 @@ def _with_facts(table: sql.Table, *columns: sql.ColumnElement[Any]) -> sql.Selec
 _SITES = _with_facts(icon_sites, *(column for column in icon_sites.c if column.name != "run_id"))
 _CHANGES = _with_facts(icon_changes, *icon_changes.c["site", "seen_at", "change", "sha256", "icon_url"])
 _CHECKED = _SITES.where(among(icon_sites.c.site), icon_sites.c.run_id >= sql.bindparam("since"))
+_SKETCHES = sql.select(*icons.c["sha256", "phash"], files.c.hashes["sketch"].as_string().label("sketch")).join_from(
+    icons, files, files.c.sha256 == icons.c.sha256
+)
 
 
 def totals(connection: Connection) -> dict[str, int]:
@@ -71,11 +74,11 @@ def like_host(connection: Connection, host: str, limit: int = 100) -> list[Entry
     sha256 = next((entry["sha256"] for entry in of_host(connection, host) if entry["sha256"]), None)
     if not sha256:
         return []
-    return like(connection, sha256, _stored_facts(connection, [sha256])[sha256], limit, other_than=host)
+    return like(connection, sha256, _stored_facts(connection, sha256), limit, other_than=host)
 
 
 def like(connection: Connection, sha256: str, facts: "ImageFacts", limit: int, other_than: str = "") -> list[Entry]:
-    """Sites whose icon looks like this picture, nearest first, each with its `distance` and `identical`."""
+    """Sites whose icon looks like this picture, nearest first, with `identical` and the hashes' `distance`."""
     found: list[Entry] = []
     for distance, other in _similar_icons(connection, sha256, facts):
         query = _SITES.where(icon_sites.c.sha256 == other, icon_sites.c.host != other_than).order_by(icon_sites.c.site)
@@ -86,27 +89,25 @@ def like(connection: Connection, sha256: str, facts: "ImageFacts", limit: int, o
     return found
 
 
-def _similar_icons(connection: Connection, sha256: str, facts: "ImageFacts") -> Iterator[tuple[int, str]]:
-    """The hash nominates and the colours confirm: simple shapes, as icons are, often share most of a hash."""
+def _similar_icons(connection: Connection, sha256: str, facts: "ImageFacts") -> list[tuple[int, str]]:
+    """Colour sketches decide. A symmetrical shape, as many icons are, leaves half of a perceptual hash to chance."""
+    import numpy as np
+
     from crawler.channels.image import sketch_distance, sketch_of
 
-    wanted, sketch = int(facts.phash, 16), sketch_of(facts)
-    rows = connection.execute(sql.select(*icons.c["sha256", "phash"]).execution_options(yield_per=10_000))
-    near = {other: bits for other, phash in rows if (bits := (int(phash, 16) ^ wanted).bit_count()) <= MAX_DISTANCE}
-    stored = _stored_facts(connection, near)
-    for other in sorted(near, key=lambda other: (other != sha256, near[other], other)):
-        if other == sha256 or sketch_distance(sketch, sketch_of(stored[other])) < _MAX_SKETCH_DISTANCE:
-            yield near[other], other
+    sketch, phash, near = sketch_of(facts), int(facts.phash, 16), []
+    for rows in connection.execute(_SKETCHES.execution_options(yield_per=_COMPARED_AT_ONCE)).partitions():
+        others = np.frombuffer(bytes.fromhex("".join(row.sketch for row in rows)), np.uint8).reshape(len(rows), -1)
+        gaps = sketch_distance(sketch, others.astype(np.float32)).tolist()
+        near += [(row.sha256 != sha256, gap, row) for gap, row in zip(gaps, rows, strict=True) if gap < _MAX_GAP]
+    return [((int(row.phash, 16) ^ phash).bit_count(), row.sha256) for *_, row in sorted(near)]
 
 
-def _stored_facts(connection: Connection, hashes: Iterable[str]) -> dict[str, "ImageFacts"]:
+def _stored_facts(connection: Connection, sha256: str) -> "ImageFacts":
     from crawler.channels.image import ImageFacts
 
-    query = sql.select(*files.c["sha256", "mime_type", "width", "height", "hashes"]).where(among(files.c.sha256))
-    return {
-        row.sha256: ImageFacts(row.mime_type, "", row.width, row.height, **row.hashes)
-        for row in look_up(connection, query, hashes)
-    }
+    row = connection.execute(sql.select(files).where(files.c.sha256 == sha256)).one()
+    return ImageFacts(row.mime_type, "", row.width, row.height, **row.hashes)
 
 
 def _entries(connection: Connection, query: sql.Select[Any]) -> list[Entry]:

@@ -21,7 +21,8 @@ _ADDRESS = re.compile(
     re.I,
 )
 _HEADING = re.compile(r"url|domain|host|site|origin|address|link", re.I)
-_NO_SITES = "The list names no host or URL, such as example.org."
+_TITLE = re.compile(rf"^\w+$|^(\w+ )?({_HEADING.pattern})|\b(list|top|export|report|sites|domains|hosts)", re.I)
+_TITLE_ROWS = 4
 
 
 def read_sites(lines: Iterable[str]) -> Iterator[str]:
@@ -32,9 +33,7 @@ def read_sites(lines: Iterable[str]) -> Iterator[str]:
         raise UsageError("The list is not UTF-8 text; save it as CSV UTF-8.")
     separator = max(_SEPARATORS, key=lambda mark: _fit(sample, mark))
     rows = list(_rows(sample, separator))
-    first = next((number for number, row in enumerate(rows) if any(map(_ADDRESS.match, row))), None)
-    if first is None:
-        raise UsageError(_NO_SITES)
+    first = _first_entry(rows, separator)
     column = _column(rows[first:], rows[first - 1] if first else [])
     try:
         for row in chain(rows[first:], _rows(content, separator)):
@@ -69,8 +68,23 @@ def _fit(sample: list[str], separator: str) -> tuple[int, bool]:
     return 0, False
 
 
+def _first_entry(rows: list[list[str]], separator: str) -> int:
+    """How many rows are title or header. In a plain list, a first row that is neither is an entry that is mistyped."""
+    has_address = [any(map(_ADDRESS.match, row)) for row in rows]
+    if not any(has_address):
+        raise UsageError("The list names no host or URL, such as example.org.")
+    first = has_address.index(True)
+    is_table = len(rows[-1]) > 1 or len(rows[first]) > 1
+    for number, row in enumerate(rows[:_TITLE_ROWS]):  # a title may name a site too
+        is_header = not has_address[number] and len(row) > 1 and any(map(_HEADING.search, row))
+        if is_header and number > first and is_table and any(has_address[number:]):
+            return has_address.index(True, number)
+    is_titled = any(_TITLE.search(separator.join(row)) for row in rows[:first])
+    return first if is_table or is_titled else 0
+
+
 def _column(rows: list[list[str]], header: list[str]) -> int:
-    """The column with the most addresses. A heading such as "Domain" counts double, against one of e-mail hosts."""
+    """The column with the most addresses. One headed "Domain" or the like outranks one of names like Amazon.com."""
 
     def merit(column: int) -> int:
         count = sum(column < len(row) and bool(_ADDRESS.match(row[column])) for row in rows)

@@ -1,6 +1,7 @@
 """A process's way into the cluster: the archive, and a second line to the database for what must not wait."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -53,6 +54,8 @@ class Link:
 async def open_link(settings: Settings) -> AsyncIterator[Link]:
     if not (settings.database or "").startswith("postgres"):
         raise UsageError("Workers share a PostgreSQL database; name it with --database postgresql://user@host/name.")
+    for library in ("procrastinate", "psycopg"):  # they would log every try during an outage
+        logging.getLogger(library).setLevel(logging.CRITICAL)
     with ThreadPoolExecutor(1, "link") as thread:
         async with open_fetcher(settings) as fetcher, open_services(settings, fetcher) as services:
             await services.archive.write(jobs.prepare)

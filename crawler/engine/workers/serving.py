@@ -69,8 +69,6 @@ class _Intake(JobManager):
 
 
 async def serve(settings: Settings, say: Callable[[str], None]) -> None:
-    for library in ("procrastinate", "psycopg.pool"):  # they would log every try during an outage
-        logging.getLogger(library).setLevel(logging.CRITICAL)
     async with open_link(settings) as link:
         await Worker(link, say).run()
 

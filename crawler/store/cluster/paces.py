@@ -15,7 +15,7 @@ _BOOK = sql.text(f"""
     GROUP BY host ORDER BY host
     ON CONFLICT (host) DO UPDATE SET
         free_at = greatest(old.free_at, {_NOW}) + excluded.free_at - {_NOW},
-        paused_until = greatest(old.paused_until, CASE WHEN excluded.paused_until > {_NOW} THEN excluded.paused_until END)
+        paused_until = greatest(old.paused_until, excluded.paused_until)
     RETURNING host, free_at - {_NOW} AS ends_in, paused_until - extract(epoch FROM clock_timestamp())::float8 AS pause
 """)
 _PRUNE = sql.text(f"""
