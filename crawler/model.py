@@ -132,10 +132,12 @@ class Image(Asset):
     alt: str = ""
     caption: str = ""
     credit: str | None = None
+    own_page: str | None = Field(default=None, exclude=True, repr=False)  # may hold a larger copy of `source_url`
 
 
 class Attachment(Asset):
     filename: str | None = None
+    problem: str | None = None  # what is missing and why, whenever the status is not "stored"
     pages: int | None = None
     text: str | None = None
     tables: list[Table] = []
@@ -166,6 +168,7 @@ class Record(BaseModel):
     images: list[Image] = []
     attachments: list[Attachment] = []
     key: str | None = Field(default=None, exclude=True, repr=False)  # the item's identity, when its URL is not
+    is_final: bool = Field(default=False, exclude=True, repr=False)  # not complete, and no retry would add to it
 
     def set_published(self, moment: Moment | None) -> None:
         if moment:

@@ -48,6 +48,7 @@ def use_originals(record: Record, originals_of: Callable[[Image], Sequence[str]]
     for image in record.images:
         shown = image.source_url
         image.source_url, *image.fallback_urls = dict.fromkeys([*originals_of(image), shown, *image.fallback_urls])
+        image.own_page = image.own_page if image.source_url == shown else None
         record.markdown = record.markdown.replace(destination(shown), destination(image.source_url))
         first = pictures.setdefault(image.source_url, image)  # a featured picture is often in the body too
         first.alt, first.caption = first.alt or image.alt, first.caption or image.caption

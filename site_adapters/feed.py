@@ -62,7 +62,7 @@ class Feed(Platform):
             return await self.fetch_page(task)
         except FetchError as error:
             self.context.note(f"Only the feed's teaser was kept: {error}")
-            return Capture(task.url, status=error.status or 0)
+            return Capture(task.url, status=410 if error.final else 0)
 
     def read_teaser(self, task: Task, capture: Capture) -> Harvest:
         record = Record(**task.data["record"])
@@ -76,7 +76,7 @@ class Feed(Platform):
         article, kind = extract_page(capture, self.context.settings.zone)
         is_less = len(article.text) < len(record.text) / 2 and not (article.images or article.attachments)
         if is_empty(article) or is_less or kind in ("list", "shell"):
-            record.complete = False
+            record.complete, record.is_final = False, capture.status != 0
             return Harvest([record])
         return Harvest([_completed(record, article)])
 

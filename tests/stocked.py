@@ -15,11 +15,11 @@ from crawler.settings import Settings
 from crawler.store import runs
 from crawler.store.commit import commit
 from crawler.store.database import Database
-from crawler.store.files import file_path, open_files
+from crawler.store.files import open_files
 from crawler.store.results import Entry, Result, Run, StoredFile
 from crawler.store.search import index, query
 from crawler.store.search.entries import Filters
-from crawler.store.values import fingerprint, record_id
+from crawler.store.values import file_path, fingerprint, record_id
 from tests.cluster import running_postgres
 
 STORY = (

@@ -61,6 +61,9 @@ class Adapter:
     async def fetch(self, task: Task) -> Capture:
         return await self.context.fetcher.get(Request(task.url, headers=task.validators))
 
+    async def prepare(self, task: Task) -> None:
+        """Load whatever `read` needs for a task that this run has not fetched."""
+
     def read(self, task: Task, capture: Capture) -> Harvest:
         """Map a capture, with no I/O, so that it can be done again from a fixture or the archive."""
         raise NotImplementedError

@@ -10,14 +10,16 @@ from crawler.adapters.calls import build_requests, elements, escape_for_url
 from crawler.adapters.expressions import Scope, as_list, as_text, evaluate, fill, search, with_element
 from crawler.adapters.functions import containers
 from crawler.adapters.recipe import TEXT_KINDS, Call, PageRecipe, Part
+from crawler.adapters.routes import match_route
 from crawler.extract.content import Content, read_html, read_markdown
 from crawler.extract.markdown import destination
 from crawler.extract.markdown import escape as escape_markdown
 from crawler.model import Attachment, Capture, Download, Image, Json, Record
-from crawler.urls import resolve
+from crawler.urls import resolve, site_of
 
 _BLOCK_TAG = re.compile(r"<(p|div|br|h\d|ul|ol|table|figure|section|blockquote|pre)\b", re.IGNORECASE)
 _MARKDOWN_PICTURE = re.compile(r"(!\[(?:\\.|[^\]\\])*\])\(([^\s()]+)\)")
+_MARKDOWN_LINK = re.compile(r"\]\((https?://[^\s()]+)\)")
 _REPEAT_LENGTH = 200  # a text this long that comes twice is one body in two formats
 
 
@@ -129,7 +131,7 @@ def _merged_images(body: Body, rewrites: dict[str, str]) -> list[Image]:
             merged.insert(position, image)
             position += 1
         known.fallback_urls = [size for size in dict.fromkeys(known.fallback_urls + shown) if size != url]
-        known.source_url = url
+        known.source_url, known.own_page = url, known.own_page if url == shown[0] else None
     return merged
 
 
@@ -157,6 +159,21 @@ def fill_content(record: Record, page: PageRecipe, scope: Scope, capture: Captur
     record.markdown = _markdown(body.blocks, record.images)
     files = {(file.source_url, file.download and file.download.request.body): file for file in body.attachments}
     record.attachments = list(files.values())
+    add_linked_documents(record, page.documents)
+
+
+def own_links(record: Record) -> list[str]:
+    """The body's links to its own site, apart from those that are known to be its files."""
+    links = _MARKDOWN_LINK.findall(record.markdown) if "](" in record.markdown else []
+    files = {url for asset in (*record.images, *record.attachments) for url in (asset.source_url, *asset.fallback_urls)}
+    site = site_of(record.url)
+    return [link for link in dict.fromkeys(links) if link not in files and site_of(link) == site]
+
+
+def add_linked_documents(record: Record, routes: list[str]) -> None:
+    for link in own_links(record) if routes else ():
+        if any(match_route(route, link) is not None for route in routes):
+            record.attachments.append(Attachment(source_url=link))
 
 
 def _markdown(blocks: list[str], images: list[Image]) -> str:

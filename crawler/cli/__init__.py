@@ -20,6 +20,7 @@ from crawler.cli import (
     upkeep,
 )
 from crawler.cli.terminal import say
+from crawler.credentials import masked
 from crawler.errors import CrawlError, ExitCode
 
 app = typer.Typer(
@@ -49,7 +50,7 @@ def main() -> None:
     try:
         app(prog_name="crawl")
     except CrawlError as error:
-        say(f"Error: {error}")
+        say(masked(f"Error: {error}"))
         sys.exit(error.exit_code)
     except KeyboardInterrupt:
         sys.exit(ExitCode.INTERRUPTED)

@@ -10,7 +10,7 @@ from crawler.cli.terminal import one_line, say, show, show_json
 from crawler.errors import CrawlError, ExitCode, UsageError
 
 if TYPE_CHECKING:
-    from crawler.channels.lookalikes import Group
+    from crawler.engine.duplicates import Duplicates
     from crawler.settings import Settings
 
 commands = typer.Typer()
@@ -67,31 +67,36 @@ def duplicates(
     split: Annotated[Pair, typer.Option(metavar="A B", help="From now on, keep these two apart.")] = None,
 ) -> None:
     """Group near-duplicate pictures and articles. Nothing is deleted."""
-    from crawler.engine.duplicates import in_archive, in_folder
+    from crawler.engine.duplicates import Duplicates, in_archive, in_folder
 
     rulings = [(pair, together) for pair, together in ((join, True), (split, False)) if pair]
-    articles: list[list[str]] = []
     if folder:
         if not folder.is_dir():
             raise UsageError(f"{folder} is not a folder.")
         pictures, skipped = in_folder(settings, folder, rulings)
         for name, reason in skipped.items():
             say(one_line(f"Left out {name}: {reason}"))
+        found = Duplicates(pictures)
     else:
-        pictures, articles = in_archive(settings, rulings)
+        found = in_archive(settings, rulings)
     if json:
-        show_json({"groups": [group.members for group in pictures]} | ({} if folder else {"articles": articles}))
+        of_archive = {} if folder else {"articles": found.articles, "sources": found.sources}
+        show_json({"groups": [group.members for group in found.pictures]} | of_archive)
     else:
-        _show_groups(pictures, articles)
+        _show_groups(found)
 
 
-def _show_groups(pictures: "list[Group]", articles: list[list[str]]) -> None:
-    for group in pictures:
-        show(f"{one_line(group.best)}  (best: {group.reason})")
-        for member, difference in group.evidence.items():
-            show(f"  {one_line(member)}  ({difference})")
-    for first, *reprints in articles:
+def _show_groups(found: "Duplicates") -> None:
+    for group in found.pictures:
+        for member in group.members:
+            is_best = member == group.best
+            remark = f"best: {group.reason}" if is_best else group.evidence[member]
+            show(f"{'' if is_best else '  '}{one_line(member)}  ({remark})")
+            if source := found.sources.get(member):
+                alt = source["alt"] and f"(alt text: {source['alt']})"
+                show("      " + one_line(f"from {source['source_url']} {alt}"))
+    for first, *reprints in found.articles:
         show(f"{first}  (first copy)")
         for reprint in reprints:
             show(f"  {reprint}  (reprint)")
-    say(f"Groups of near-duplicates: {len(pictures) + len(articles):,}")
+    say(f"Groups of near-duplicates: {len(found.pictures) + len(found.articles):,}")

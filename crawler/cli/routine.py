@@ -60,10 +60,9 @@ def add(
 @with_settings(*ARCHIVE)
 def sources(settings: "Settings", json: AsJson = False) -> None:
     """Check crawl.toml, and list its sources with their last and next runs."""
-    from crawler.cli.summaries import state_of
+    from crawler.credentials import without_login
     from crawler.engine.routine.plan import load_plan
     from crawler.engine.routine.watching import due_at, last_runs
-    from crawler.fetch.headers import without_login
 
     listed, last_of = load_plan(settings).all_sources(), last_runs(settings)
     rows = [["NAME", "CATEGORY", "SCHEDULE", "LAST RUN", "STATE", "NEXT RUN", "ADDRESS"]]
@@ -73,7 +72,7 @@ def sources(settings: "Settings", json: AsJson = False) -> None:
             source.settings.category,
             source.url and without_login(source.url),
         )
-        started, state, due = last and last.started_at, last and state_of(last), due_at(source, last)
+        started, state, due = last and last.started_at, last and last.state, due_at(source, last)
         if json:
             facts = {"name": source.name, "adapter": source.adapter, "url": url, "category": category}
             show_json(facts | {"schedule": source.schedule.text, "last_run": started, "state": state, "next_run": due})
@@ -88,7 +87,6 @@ def sources(settings: "Settings", json: AsJson = False) -> None:
 def watch(settings: "Settings") -> None:
     """Run the sources of crawl.toml on their schedules, until stopped."""
     from crawler.cli.running import run_async
-    from crawler.cli.summaries import state_of
     from crawler.engine.routine.plan import load_plan
     from crawler.engine.routine.watching import Watcher
 
@@ -98,7 +96,7 @@ def watch(settings: "Settings") -> None:
     def on_run(summary: "Summary", due: datetime | None) -> None:
         articles = summary.counts.get("articles", {})
         counts = "".join(f", {articles[kind]:,} {kind}" for kind in ("new", "changed", "failed") if articles.get(kind))
-        log(f"{summary.site}: {state_of(summary)}{counts}. {summary.verdict or ''} Next run: {_when(due)}")
+        log(f"{summary.site}: {summary.state}{counts}. {summary.verdict or ''} Next run: {_when(due)}")
 
     run_async(Watcher(load_plan(settings), open_source, on_run, log).run())
 

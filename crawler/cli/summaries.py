@@ -1,6 +1,7 @@
 """How a run is put into words."""
 
 from crawler.cli.terminal import one_line, table
+from crawler.credentials import masked
 from crawler.errors import ExitCode
 from crawler.store.runs import COLUMNS, Summary
 
@@ -18,7 +19,7 @@ def runs_table(summaries: list[Summary], totals: dict[str, int]) -> str:
 
 
 def describe_run(summary: Summary) -> str:
-    verdict = one_line(summary.verdict or "")
+    verdict = one_line(masked(summary.verdict or ""))
     if summary.exit_code in (ExitCode.FAILED, ExitCode.USAGE) and not summary.lanes:
         return f"Error: {summary.site}: {verdict}"
     took = f" in {(summary.finished_at - summary.started_at).total_seconds():.1f} s" if summary.finished_at else ""

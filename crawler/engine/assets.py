@@ -1,54 +1,26 @@
 """Seeing to a record's files: download, check, store, and write the outcome into the record."""
 
 import asyncio
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import sha256
 
 from crawler.channels.document import identify
+from crawler.credentials import masked
 from crawler.engine import jobs
-from crawler.engine.downloads import (
-    download,
-    download_keys,
-    kind_of,
-    name_in_url,
-    requests_for,
-    shown_url,
-    without_referer,
-)
+from crawler.engine.downloads import download_keys, kind_of, name_in_url, shown_url
 from crawler.engine.pool import WorkerLost
 from crawler.engine.scope import Scope
 from crawler.engine.services import Services
-from crawler.errors import Blocked, FetchError
+from crawler.engine.wanted import Wanted
+from crawler.extract.markdown import destination
 from crawler.fetch.headers import download_name
-from crawler.model import Asset, Attachment, Image, Record, Request, Response
+from crawler.model import Asset, Attachment, Image, Record, Response
 from crawler.store import media
-from crawler.store.files import file_path
 from crawler.store.results import LOST, PASSED_OVER, UNFINISHED, Entry, Fetched, Outcome, Result, StoredFile
+from crawler.store.values import file_path
 
 _PDF_SECONDS = 300
 _PICTURES_AT_ONCE = 12
-_PROMISED_FILE = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".zip", ".rar", ".csv")
-
-
-@dataclass(slots=True)
-class _Wanted:
-    """One asset on its way."""
-
-    asset: Asset
-    keys: list[str]
-    fetched: Fetched
-    requests: Iterator[Request]
-    earlier: Fetched | None = None
-    request: Request | None = None
-
-    def fail(self, outcome: str, detail: str) -> None:
-        """The first cause is the one that counts, unless a later one leaves hope."""
-        if not self.fetched.detail or outcome in UNFINISHED:
-            self.fetched.outcome, self.fetched.detail = outcome, detail
-
-    def succeed(self, file: StoredFile) -> None:
-        self.fetched.outcome, self.fetched.detail, self.fetched.file = Outcome.STORED, None, file
 
 
 class FileWork:
@@ -77,14 +49,14 @@ class FileWork:
                 ]
         return self._entry(wanted)
 
-    async def _wanted(self) -> list[_Wanted]:
+    async def _wanted(self) -> list[Wanted]:
         wanted, seen = [], set()
         for position, asset in enumerate((*self.record.images, *self.record.attachments)):
             keys, kind = download_keys(asset, self.record, position), kind_of(asset)
             if (keys[0], kind) not in seen or asset.download:
                 seen.add((keys[0], kind))
                 fetched = Fetched(keys[0], shown_url(asset.source_url), kind, self.record.url, Outcome.FAILED)
-                wanted.append(_Wanted(asset, keys, fetched, requests_for(asset, self.page_url)))
+                wanted.append(Wanted(asset, keys, fetched, self.page_url, self.services))
         if wanted:
             known = await self.services.archive.earlier_downloads([key for item in wanted for key in item.keys])
             for item in wanted:
@@ -92,7 +64,7 @@ class FileWork:
                 item.earlier = min(found, key=lambda earlier: earlier.file is None, default=None)
         return wanted
 
-    def _is_settled(self, item: _Wanted) -> bool:
+    def _is_settled(self, item: Wanted) -> bool:
         if pattern := self.scope.excluding(item.asset.source_url):
             item.fail(Outcome.EXCLUDED, f"It matches --exclude {pattern}.")
             if not item.earlier:
@@ -106,39 +78,17 @@ class FileWork:
             item.fetched = earlier
         return item.fetched is earlier
 
-    async def _next_response(self, item: _Wanted) -> Response | None:
-        """Try the remaining ways of asking until one is answered."""
-        while request := next(item.requests, None):
-            item.request = request
-            try:
-                return await download(self.services.fetcher, item.asset, request)
-            except FetchError as error:
-                item.fail(error.outcome, str(error))
-                if isinstance(error, Blocked):
-                    self._try_without_referer(item)
-                elif not error.final:
-                    break  # wait for the real thing rather than settle for a smaller copy
-        return None
-
-    def _try_without_referer(self, item: _Wanted) -> None:
-        """Some picture hosts refuse a foreign Referer, as others refuse to do without one."""
-        request = item.request
-        if isinstance(item.asset, Image) and request and "referer" in request.headers:
-            item.requests = iter([without_referer(request), *item.requests])
-
-    async def _pictures(self, items: list[_Wanted]) -> None:
+    async def _pictures(self, items: list[Wanted]) -> None:
         while items or self.signature is None:
-            responses = await asyncio.gather(*map(self._next_response, items))
-            arrived = [(item, response.body) for item, response in zip(items, responses, strict=True) if response]
-            verdicts = await self._examine([body for _, body in arrived])
+            responses = await asyncio.gather(*(item.next_response() for item in items))
+            arrived = [(item, response) for item, response in zip(items, responses, strict=True) if response]
+            verdicts = await self._examine([response.body for _, response in arrived])
             items = []
-            for (item, body), verdict in zip(arrived, verdicts, strict=True):
+            for (item, response), verdict in zip(arrived, verdicts, strict=True):
                 if isinstance(verdict, StoredFile):
-                    await self._keep_picture(item, verdict, body)
+                    await self._keep_picture(item, verdict, response.body)
                 else:
-                    item.fail(verdict.outcome, verdict.detail)
-                    if verdict.outcome == Outcome.NOT_AN_IMAGE:
-                        self._try_without_referer(item)
+                    await item.reject_picture(response, verdict)
                     items.append(item)
 
     async def _examine(self, bodies: list[bytes]) -> list[StoredFile | jobs.Rejected]:
@@ -155,7 +105,7 @@ class FileWork:
         self.signature = self.signature or signature
         return verdicts
 
-    async def _keep_picture(self, item: _Wanted, file: StoredFile, body: bytes) -> None:
+    async def _keep_picture(self, item: Wanted, file: StoredFile, body: bytes) -> None:
         pixels = (file.width or 0) * (file.height or 0)
         if pixels < self.services.settings.min_image_pixels:
             item.fetched.outcome, item.fetched.pixels = Outcome.SKIPPED, pixels
@@ -164,21 +114,15 @@ class FileWork:
             await self._store(file, body)
             item.succeed(file)
 
-    async def _document(self, item: _Wanted) -> None:
-        assert isinstance(item.asset, Attachment)
+    async def _document(self, item: Wanted) -> None:
         async with self.services.document_slots:
-            while response := await self._next_response(item):
-                given = item.asset.download and item.asset.download.filename
-                served = download_name(response) if "content-disposition" in response.headers else None
-                name = served or given or item.asset.filename or name_in_url(response.url)
+            while response := await item.next_response():
+                name = _file_name(item.asset, response)
                 if file := await self._identified(response.body, name):
                     item.fetched.filename = name
                     item.succeed(file)
                     return
-                item.fail(Outcome.NOT_A_DOCUMENT, "A web page was served in place of the file.")
-        promised = item.asset.download or (name_in_url(item.asset.source_url) or "").lower().endswith(_PROMISED_FILE)
-        if item.fetched.outcome == Outcome.NOT_A_DOCUMENT and not promised:
-            item.fetched.outcome, item.fetched.detail = Outcome.SKIPPED, "The link leads to a web page, not a file."
+                await item.reject_document(response)
 
     async def _identified(self, body: bytes, name: str | None) -> StoredFile | None:
         if not (kind := identify(body, name)):
@@ -203,22 +147,38 @@ class FileWork:
         await self.services.archive.files.put(file.path, body)
         self.result.files.append(file)
 
-    def _entry(self, wanted: list[_Wanted]) -> Entry:
+    def _entry(self, wanted: list[Wanted]) -> Entry:
         record, kept, hashes = self.record, [], set()
-        unfinished = None if record.complete else "Part of the page's data did not load."
+        entry = Entry(record, self.signature, is_partial=not record.complete)
+        if not record.complete and not record.is_final:
+            entry.unfinished = "Part of the page's data did not load."
         for item in wanted:
             asset, fetched = item.asset, item.fetched
             asset.source_url = shown_url(asset.source_url)
             if fetched.file and (fetched.kind, fetched.file.sha256) not in hashes:
                 hashes.add((fetched.kind, fetched.file.sha256))
-                kept.append(asset := jobs.fill(asset, fetched.file))
-                if isinstance(asset, Attachment):
-                    asset.filename = fetched.filename or asset.filename
+                kept.append(self._stored(asset, fetched, fetched.file))
             elif not fetched.file and fetched.outcome not in PASSED_OVER:
                 asset.status, record.complete = str(fetched.outcome), False
                 kept.append(asset)
+                if isinstance(asset, Attachment):
+                    asset.problem = masked(fetched.detail or "")
                 if fetched.outcome in UNFINISHED:
-                    unfinished = f"{asset.source_url} is missing: {fetched.detail}"
+                    entry.unfinished = f"{asset.source_url} is missing: {fetched.detail}"
         record.images = [asset for asset in kept if isinstance(asset, Image)]
         record.attachments = [asset for asset in kept if isinstance(asset, Attachment)]
-        return Entry(record, self.signature, unfinished)
+        return entry
+
+    def _stored(self, asset: Asset, fetched: Fetched, file: StoredFile) -> Asset:
+        if fetched.is_stand_in:
+            self.record.markdown = self.record.markdown.replace(destination(asset.source_url), destination(fetched.url))
+            asset.source_url = fetched.url
+        if isinstance(asset, Attachment):
+            asset.filename = fetched.filename or asset.filename
+        return jobs.fill(asset, file)
+
+
+def _file_name(asset: Asset, response: Response) -> str | None:
+    assert isinstance(asset, Attachment)
+    served = download_name(response) if "content-disposition" in response.headers else None
+    return served or (asset.download and asset.download.filename) or asset.filename or name_in_url(response.url)

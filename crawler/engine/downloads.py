@@ -1,7 +1,6 @@
 """Getting a file's bytes, and naming its address so that it is fetched only once."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
@@ -28,16 +27,15 @@ def download_keys(asset: Asset, record: Record, position: int) -> list[str]:
     return keys
 
 
-def requests_for(asset: Asset, page_url: str) -> Iterator[Request]:
-    """The ways to ask for a file, best first."""
-    referer = {"referer": page_url.partition("#")[0]}
-    if asset.download:
-        first = asset.download.request
-        yield Request(first.url, first.method, referer | first.headers, first.body)
-    else:
-        yield Request(asset.source_url, headers=referer)
-    for url in asset.fallback_urls:
-        yield Request(url, headers=referer)
+def first_request(asset: Asset, page_url: str) -> Request:
+    if not asset.download:
+        return referred(asset.source_url, page_url)
+    given = asset.download.request
+    return Request(given.url, given.method, referred(given.url, page_url).headers | given.headers, given.body)
+
+
+def referred(url: str, page_url: str) -> Request:
+    return Request(url, headers={"referer": page_url.partition("#")[0]})
 
 
 def without_referer(request: Request) -> Request:

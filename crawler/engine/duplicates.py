@@ -1,5 +1,6 @@
 """Near-duplicates in the archive or in a folder, after a person's corrections."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from crawler.channels.lookalikes import Group, group_folder
@@ -13,17 +14,25 @@ from crawler.store.groups import Pair
 Rulings = list[tuple[Pair, bool]]
 
 
-def in_archive(settings: Settings, rulings: Rulings) -> tuple[list[Group], list[list[str]]]:
-    """The groups of pictures, and of articles."""
+@dataclass(frozen=True, slots=True)
+class Duplicates:
+    pictures: list[Group]
+    articles: list[list[str]] = field(default_factory=list)
+    sources: dict[str, dict[str, str]] = field(default_factory=dict)  # each picture's `source_url` and `alt`
+
+
+def in_archive(settings: Settings, rulings: Rulings) -> Duplicates:
     with Database(settings) as database:
         for pair, together in rulings:
             with database.writing() as connection:
                 groups.rule_in_archive(connection, pair, together)
         with database.reading() as connection:
             try:
-                return groups.picture_groups(connection, open_files(settings)), groups.article_groups(connection)
+                pictures = groups.picture_groups(connection, open_files(settings))
             except FileNotFoundError as error:
                 raise CrawlError(f"{error.filename} is missing; `crawl doctor --repair` will see to it.") from None
+            sources = groups.picture_sources(connection, [path for group in pictures for path in group.members])
+            return Duplicates(pictures, groups.article_groups(connection), sources)
 
 
 def in_folder(settings: Settings, folder: Path, rulings: Rulings) -> tuple[list[Group], dict[str, str]]:

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from datetime import UTC, timedelta
 
 from crawler.adapters.base import Adapter
+from crawler.credentials import public_url
 from crawler.engine.assets import FileWork
 from crawler.engine.keywords import categorise
 from crawler.engine.listing import ListPass
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = (0.5, 2, 5, 10)
 _MAX_ITEM_PAGES = 200
 _RECORDS_AT_ONCE = 32
+_LINK_TARGET = re.compile(r"\]\(http[^\s)]+")
 _CONDITIONS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 
 
@@ -182,6 +185,7 @@ class Handler:
 
     async def _entry(self, record: Record, referer: str, result: Result) -> Entry:
         entry = await FileWork(self.services, self.scope, record, referer, result).run()
+        _hide_credentials(record, self.scope.secrets)
         record.fingerprint = fingerprint(record)
         return entry
 
@@ -204,6 +208,13 @@ def first_cause(error: BaseException) -> BaseException:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return error
+
+
+def _hide_credentials(record: Record, known: set[str]) -> None:
+    record.url, record.aliases = public_url(record.url, known), [public_url(url, known) for url in record.aliases]
+    for asset in (*record.images, *record.attachments):
+        asset.source_url = public_url(asset.source_url, known)
+    record.markdown = _LINK_TARGET.sub(lambda target: public_url(target[0], known), record.markdown)
 
 
 def _missing(entries: list[Entry]) -> str | None:

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from crawler.errors import CrawlError, OverLimit
 from crawler.model import Asset, Image, Json
-from crawler.store.files import file_path
 from crawler.store.results import Outcome, StoredFile
+from crawler.store.values import file_path
 
 A = TypeVar("A", bound=Asset)
 

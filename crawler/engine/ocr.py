@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Self
 
 from crawler.engine import jobs
-from crawler.engine.installation import check_ocr
 from crawler.engine.pool import Pool
 from crawler.errors import CrawlError
 from crawler.store import media
@@ -43,19 +42,11 @@ class OcrQueue:
                 reading.describe(file)
                 for picture, body in reading.pictures:
                     await self._archive.files.put(picture.path, body)
-                missing = await asyncio.to_thread(_missing_software) if file.problem else None
-                file.needs_ocr = missing is not None
                 await self._archive.write(
                     media.save_reading, file, [picture for picture, _ in reading.pictures], run_id
                 )
-                return missing
+                return file.problem if file.needs_ocr else None  # for want of Tesseract or a usual language
         except (CrawlError, OSError) as error:
             return str(error)
         finally:
             del self._jobs[file.sha256]
-
-
-def _missing_software() -> str | None:
-    """A scan that was not read for want of Tesseract or a language is tried again by the next run."""
-    check = check_ocr()
-    return None if check.ok else check.detail

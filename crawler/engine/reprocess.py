@@ -82,6 +82,7 @@ class _Reprocessing:
         self._scope.widen(capture.url)
         result = Result(handler.run, task, is_list=bool(part), page_id=page_id)
         try:
+            await handler.adapter.prepare(task)
             harvest = handler.adapter.read(task, capture)
             if not harvest.records:
                 raise CrawlError(harvest.skipped or "The stored capture no longer gives a record.")

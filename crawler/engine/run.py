@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
+from crawler.credentials import without_login
 from crawler.engine.context import SiteContext
 from crawler.engine.handler import Handler, first_cause
 from crawler.engine.loop import Progress, RunLoop, Stored
@@ -47,7 +48,7 @@ async def run_sites(sites: Sequence[tuple[Services, Source]], watch: Watch, make
             except CrawlError as error:  # it could not begin
                 if len(sites) == 1 or isinstance(error, SetupError):
                     raise
-                failed = Summary(0, source.site, "", source.adapter.name, source.urls, now(), now(), error.exit_code)
+                failed = Summary(0, source.site, "", source.adapter.name, [], now(), now(), error.exit_code)
                 failed.verdict = str(error)
                 watch.summaries.append(failed)
 
@@ -66,13 +67,13 @@ async def run_site(services: Services, source: Source, watch: Watch, make_loop: 
         scope = Scope(settings, source.addresses)
         starts = await open_site(services, source, scope, notes)
         job = _job(source, settings)
-        summary = await archive.write(runs.begin, source.site, job, adapter.name, source.addresses)
+        summary = await archive.write(runs.begin, source.site, job, adapter.name, source.shown_addresses)
         summary.notes, run = notes, Run(summary.id, source.site, job, settings.full)
         progress = Progress(source.site)
         loop = make_loop(Handler(services, adapter, run, scope), progress, watch.on_stored)
         async with recorded(services, summary, progress, watch):
             await archive.write(frontier.reopen, run, starts)
-            for file in await archive.read(media.awaiting_ocr, source.site):
+            for file in await archive.read(media.awaiting_ocr, source.site, settings.full):
                 loop.read_scan(file)
             await loop.run()
             await _conclude(services, run, loop, summary)
@@ -107,11 +108,13 @@ async def recorded(services: Services, summary: Summary, progress: Progress, wat
 
 
 def _starts(source: Source, scope: Scope) -> list[Task]:
-    given: Sequence[str | None] = source.urls or [None]
+    """The fetcher has taken any password, so no task, Referer or record need carry it."""
+    given: Sequence[str | None] = list(map(without_login, source.urls)) or [None]
     starts = [task for url in given for task in source.adapter.start(url)]
     if not starts:
         raise AdapterError(f"The {source.adapter.name} adapter gave no page to start from.")
     for task in starts:
+        task.url = without_login(task.url)
         scope.widen(task.url)
     return starts
 

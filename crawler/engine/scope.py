@@ -6,6 +6,7 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from urllib.parse import unquote, urlsplit
 
+from crawler.credentials import secrets_in
 from crawler.model import Task, now
 from crawler.settings import Settings
 from crawler.store.results import Outcome, Refusal
@@ -22,6 +23,7 @@ class Scope:
     def __init__(self, settings: Settings, start_urls: list[str]) -> None:
         self._settings = settings
         self.hosts = set(map(site_of, start_urls))
+        self.secrets = secrets_in(start_urls)
 
     def widen(self, url: str) -> None:
         self.hosts.add(site_of(url))

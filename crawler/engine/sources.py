@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from crawler.adapters.base import Adapter
+from crawler.credentials import masked
 from crawler.errors import UsageError
 from crawler.urls import resolve, site_of
 
@@ -23,6 +24,10 @@ class Source:
     def addresses(self) -> list[str]:
         return self.urls or ([self.adapter.url] if self.adapter.url else [])
 
+    @property
+    def shown_addresses(self) -> list[str]:
+        return list(map(masked, self.addresses))
+
 
 def typed_url(text: str) -> str:
     """A web address as a person types it. With no scheme, names get https, and numeric hosts and ports http."""
@@ -31,7 +36,7 @@ def typed_url(text: str) -> str:
         address = ("http://" if _LOCAL.match(address) else "https://") + address
     url = resolve(address, address)
     if not url or not urlsplit(url).hostname:
-        raise UsageError(f"{text!r} is not a web address; give one such as https://example.org/news.")
+        raise UsageError(f"{masked(text)!r} is not a web address; give one such as https://example.org/news.")
     return url
 
 

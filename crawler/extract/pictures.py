@@ -12,7 +12,7 @@ PICTURE_TAGS = ("img", "amp-img", "picture")
 PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:$|[?#!@&])", re.I)
 # By the HTML grammar an address may hold commas; only one at its end, or after its size, closes the candidate.
 _CANDIDATE = re.compile(r"([^\s,]\S*)(?:(?<=,)|\s+(?:(\d+(?:\.\d+)?)([wx]))?[^,]*|$)")
-_FULL_SIZE = re.compile(r"data-.*(?:full|large|zoom|hi-?res|big|orig-file|pswp-src|lightbox-src)|zoomfile")
+_FULL_SIZE = re.compile(r"data-.*(?:full|large|zoom|hi-?res|big|orig-file|pswp-src|lightbox-?(?:src|image))|zoomfile")
 _LAZY = re.compile(
     r"data-.*src.*|(?:data-?)?(?:lazy|original|actual|real|echo|file|url|image|img)[-_]?(?:src|url|load)?"
 )
@@ -24,6 +24,7 @@ _PLACEHOLDER = re.compile(
     re.I,
 )
 _LIGHTBOX = re.compile("lightbox|fancybox|pswp")
+_OWN_PAGE = re.compile(r"\battachment(?:_id)?\b|[/=][\w%]+:[^/]+\.(?:jpe?g|png|gif|webp|tiff?)$", re.I)
 _EMOJI = re.compile("emoji|smil(?:ey|ie)|emoticon")
 _LARGEST_ICON = 64
 
@@ -49,7 +50,8 @@ def picture_of(img: Element, base_url: str) -> Image | None:
     if not urls or (declared[0][0] < _FULL and _is_icon(img)):
         return None
     largest, *others = dict.fromkeys(urls)
-    return Image(source_url=largest, fallback_urls=others, alt=squeeze(img.get("alt", "")))
+    own_page = _own_page(img, base_url) if declared[0][0] < _FULL else None
+    return Image(source_url=largest, fallback_urls=others, alt=squeeze(img.get("alt", "")), own_page=own_page)
 
 
 def stated_size(img: Element, side: str) -> int | None:
@@ -69,6 +71,14 @@ def opens_picture(link: Element) -> bool:
         return True  # the same script, asked for another size
     marks = " ".join((*link.keys(), link.get("class", ""), link.get("rel", "")))
     return href[:1] not in "#" and not href.endswith(("/", ".html")) and bool(_LIGHTBOX.search(marks))
+
+
+def _own_page(img: Element, base_url: str) -> str | None:
+    """The attachment page, or a wiki's File: page, that a thumbnail links to."""
+    link = next(img.iterancestors("a"), None)
+    if link is None or not _OWN_PAGE.search(f"{link.get('rel', '')} {link.get('href', '')}"):
+        return None
+    return resolve(base_url, link.get("href", ""))
 
 
 def _is_icon(img: Element) -> bool:
@@ -106,9 +116,18 @@ def _enlargements(img: Element) -> Iterator[_Size]:
         elif holder.tag == "picture":
             for source in holder.iter("source"):
                 yield from _sizes(source)
+        elif holder is img.getparent() and (beside := _link_beside(holder)):
+            yield _LINKED, beside
         for name, link in holder.items():
             if _FULL_SIZE.match(name) and PICTURE_FILE.search(link) and len(holder.findall(".//img")) == 1:
                 yield _FULL, link
+
+
+def _link_beside(holder: Element) -> str | None:
+    """A "Full size" or "Hi-res" link that stands alone with one picture."""
+    links = [link for link in holder.iter("a") if len(link.text_content()) < 30 and opens_picture(link)]
+    is_alone = len(links) == 1 and len(holder.findall(".//img")) == 1 and len(holder.text_content()) < 300
+    return str(links[0].get("href")) if is_alone else None
 
 
 def _usual_width(element: Element) -> float:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
+from crawler.credentials import without_login
 from crawler.fetch.cookies import Cookie, CookieJar
 from crawler.fetch.forwarder import Forwarder
 from crawler.fetch.guard import Guard
-from crawler.fetch.headers import USER_AGENT, without_login
+from crawler.fetch.headers import USER_AGENT
 from crawler.fetch.pacer import LocalPacer, Pacer
 from crawler.fetch.recent import Recent
 from crawler.fetch.redirects import web_url

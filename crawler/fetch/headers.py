@@ -5,27 +5,18 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from urllib.parse import unquote_to_bytes
 
+from crawler.credentials import masked, without_login
 from crawler.model import Response, now
 
 AGENT = "crawl"  # the name that robots.txt knows us by
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/0.1)"
 
 _FILENAME = re.compile(r'(?:^|;)\s*filename(\*?)\s*=\s*(?:"((?:\\.|[^"\\])*)"|([^;]*))', re.IGNORECASE)
-_PASSWORD = re.compile(r"^(\w+://)[^/?#]*@")
-_SECRET = re.compile(
-    r"([?&;#][\w.-]{0,40}?(?:token|key|secret|passw(?:or)?d|auth|session(?:id)?|sig|sign|signature|ticket|credential|jwt)=)"
-    r"[^&#]+",
-    re.IGNORECASE,
-)
-
-
-def without_login(url: str) -> str:
-    return _PASSWORD.sub(r"\1", url)
 
 
 def shown(url: str) -> str:
     """The URL as it may appear in a message."""
-    return _SECRET.sub(r"\1…", without_login(url)[:300])
+    return masked(without_login(url)[:300])
 
 
 def http_date(value: str) -> datetime | None:

@@ -42,6 +42,6 @@ def commit(connection: Connection, results: Sequence[Result]) -> list[Receipt]:
 
 def _keeps(result: Result, receipt: Receipt) -> bool:
     """Whether the capture is worth keeping: never in place of the one that a good record came from."""
-    if result.is_list or any(entry.unfinished for entry in result.entries):
+    if result.is_list or any(entry.unfinished or entry.is_partial for entry in result.entries):
         return bool(receipt.changed)
     return bool(result.entries) and not receipt.doubted

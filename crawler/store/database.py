@@ -183,7 +183,7 @@ def _prepare_file(path: Path, create: bool) -> None:
         if create:
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():  # closing a handle on an open database would drop SQLite's locks
-                path.touch()
+                path.touch(0o600)  # captures hold what a signed-in user saw; the WAL inherits the mode
         elif not path.is_file():
             raise CrawlError(f"There is no archive in {path.parent}; crawl something first, or name one with --data.")
     except OSError as error:

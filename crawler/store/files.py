@@ -27,10 +27,6 @@ class FileStore(Protocol):
         """Remove what killed runs left half written."""
 
 
-def file_path(sha256: str, extension: str) -> str:
-    return f"files/{sha256[:2]}/{sha256}.{extension.lstrip('.')}"
-
-
 def open_files(settings: Settings) -> FileStore:
     location = (settings.files or str(settings.data)).removeprefix("file://")
     if location.startswith("s3://"):

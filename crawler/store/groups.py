@@ -4,15 +4,16 @@ import asyncio
 from collections import defaultdict
 from functools import partial
 
+import orjson
 import sqlalchemy as sql
 from sqlalchemy import Connection
 
 from crawler.channels.image import ImageFacts
 from crawler.channels.lookalikes import Group, Picture, group_pictures
 from crawler.errors import UsageError
-from crawler.store.database import upsert
+from crawler.store.database import among, batched, look_up, upsert
 from crawler.store.files import FileStore
-from crawler.store.schema import downloads, files, origins, records, rulings
+from crawler.store.schema import assets, downloads, files, origins, records, rulings
 from crawler.store.values import address_of, digest
 
 Pair = tuple[str, str]
@@ -43,6 +44,24 @@ def picture_groups(connection: Connection, store: FileStore) -> list[Group]:
             for path, mime, width, height, hashes, size in connection.execute(query.where(files.c.width.is_not(None)))
         ]
         return group_pictures(pictures, ruled_pairs(connection, True), ruled_pairs(connection, False))
+
+
+def picture_sources(connection: Connection, paths: list[str]) -> dict[str, dict[str, str]]:
+    """The `source_url` and `alt` that each of these pictures has in the first record that shows it."""
+    holders = sql.select(assets.c.sha256, sql.func.min(records.c.number).label("number")).where(among(assets.c.sha256))
+    holders = holders.join_from(assets, records, records.c.id == assets.c.record_id).group_by(assets.c.sha256)
+    numbers = {row.number for row in look_up(connection, holders, map(_hash_in, paths))}
+    bodies = sql.select(records.c.body).where(among(records.c.number)).order_by(records.c.number)
+    sources: dict[str, dict[str, str]] = {}
+    for some in batched(sorted(numbers), 200):
+        for row in look_up(connection, bodies, some):
+            for image in orjson.loads(row.body)["images"]:
+                sources.setdefault(image["path"], {"source_url": image["source_url"], "alt": image["alt"]})
+    return {path: sources[path] for path in paths if path in sources}
+
+
+def _hash_in(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
 
 
 def ruled_pairs(connection: Connection, together: bool) -> list[Pair]:
@@ -86,7 +105,7 @@ def _member(connection: Connection, name: str) -> tuple[str, str]:
     if record_id := connection.scalar(article):
         return "article", record_id
     downloaded = sql.select(downloads.c.sha256).where(downloads.c.key == digest(name)).scalar_subquery()
-    is_named = (files.c.sha256 == name.rpartition("/")[2].partition(".")[0]) | (files.c.sha256 == downloaded)
+    is_named = (files.c.sha256 == _hash_in(name)) | (files.c.sha256 == downloaded)
     if path := connection.scalar(sql.select(files.c.path).where(is_named, files.c.width.is_not(None))):
         return "picture", path
     raise UsageError(f"The archive has no article or picture {name}.")

@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy import Connection, Row
 
+from crawler.credentials import masked
 from crawler.store.reading import read_records
 from crawler.store.schema import downloads, files, frontier, origins, pages, records, versions
 from crawler.store.values import address_of, digest
@@ -26,9 +27,9 @@ def explain(connection: Connection, url: str) -> list[str]:
         lines += _record(connection, record_id, address)
     asked = sql.select(downloads, *files.c["path", "problem"]).outerjoin(files, files.c.sha256 == downloads.c.sha256)
     download = connection.execute(asked.where(downloads.c.key == digest(url))).first()
-    if not download and not lines:  # one that was asked for by POST; rare enough to look through them all
+    if not download and not lines:  # one that was asked for by POST, or stood in; rare enough to look through them all
         download = connection.execute(asked.where(downloads.c.url == url)).first()
-    return [*lines, *_file(download)] if download else lines
+    return list(map(masked, [*lines, *_file(download)] if download else lines))
 
 
 def _page(connection: Connection, page: Row[Any]) -> Iterator[str]:
@@ -66,6 +67,8 @@ def _file(download: Row[Any]) -> Iterator[str]:
     yield f"{download.kind.capitalize()}: {download.url}"
     yield f"  Found on {download.found_on}, in run {download.run_id}"
     yield f"  Stored as {download.path}" if download.path else f"  {_outcome(download)}"
+    if download.path and download.detail:
+        yield f"  {download.detail}"
     if download.problem:
         yield f"  Not read in full: {download.problem}"
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row
 
 from crawler.store.archive import Archive
 from crawler.store.frontier import mark_incomplete
-from crawler.store.schema import assets, downloads, files, origins, records
+from crawler.store.schema import assets, downloads, files, icons, origins, records
 
 _BATCH = 500
 
@@ -44,11 +44,19 @@ async def check_files(archive: Archive) -> AsyncIterator[tuple[Row[Any], str | N
 
 
 def fetch_again(connection: Connection, sha256: str) -> None:
-    """Have the next crawl download a damaged file."""
+    """Have the next crawl bring a damaged file back. One that nothing uses any more is forgotten."""
     connection.execute(downloads.delete().where(downloads.c.sha256 == sha256))
     holders = sql.select(origins.c.page_id).join(assets, assets.c.record_id == origins.c.record_id)
-    for page_id in connection.scalars(holders.where(assets.c.sha256 == sha256).distinct()).all():
+    page_ids = connection.scalars(holders.where(assets.c.sha256 == sha256).distinct()).all()
+    for page_id in page_ids:
         mark_incomplete(connection, page_id, "One of its files is missing from the archive.")
+    if page_ids:
+        return
+    # A picture that was taken out of a PDF comes back when the PDF is read again.
+    within = files.update().where(sql.cast(files.c.content, sql.Text).contains(sha256))
+    is_icon = sql.exists().where((icons.c.sha256 == sha256) | icons.c.png_path.contains(sha256))
+    if not connection.execute(within, {"needs_ocr": True}).rowcount:
+        connection.execute(files.delete().where(files.c.sha256 == sha256, ~is_icon))
 
 
 def _files_after(connection: Connection, sha256: str) -> Sequence[Row[Any]]:

@@ -51,11 +51,13 @@ def known_files(connection: Connection, hashes: Sequence[str]) -> dict[str, Stor
     return {row.sha256: StoredFile(*row) for row in look_up(connection, _FILES, hashes)}
 
 
-def awaiting_ocr(connection: Connection, site: str) -> list[StoredFile]:
+def awaiting_ocr(connection: Connection, site: str, full: bool = False) -> list[StoredFile]:
+    """With `full`, also the PDFs that were read only in part, as a missing language may have been installed."""
     of_site = sql.exists().where(
         assets.c.sha256 == files.c.sha256, records.c.id == assets.c.record_id, records.c.site == site
     )
-    query = sql.select(*_brief).where(files.c.needs_ocr == sql.true(), of_site)
+    is_unread = files.c.needs_ocr == sql.true()
+    query = sql.select(*_brief).where(is_unread | files.c.problem.is_not(None) if full else is_unread, of_site)
     return [StoredFile(*row) for row in connection.execute(query)]
 
 

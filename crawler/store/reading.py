@@ -64,5 +64,7 @@ def _assemble(connection: Connection, rows: Sequence[Row[Any]]) -> Iterator[dict
                 if file := contents.get(attachment["sha256"]):
                     attachment |= {name: value for name, value in file.content.items() if name in attachment}
                     if file.needs_ocr:
-                        attachment["status"], body["complete"] = "awaiting_ocr", False
+                        attachment["status"] = "awaiting_ocr"
+                        attachment["problem"] = file.content["problem"] or "Its scanned pages have yet to be read."
+                    body["complete"] &= attachment["status"] == "stored"
             yield body

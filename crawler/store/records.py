@@ -10,12 +10,11 @@ from sqlalchemy import Connection
 from crawler.model import Json, Record, now
 from crawler.store import reprints
 from crawler.store.database import among, look_up, upsert
+from crawler.store.reprints import Stored
 from crawler.store.results import Entry, Result
 from crawler.store.schema import assets, origins, records, versions
 from crawler.store.search import index
 from crawler.store.values import address_of, to_json
-
-Stored = dict[str, Any]  # a row of `records`
 
 _REAL_TEXT = 200  # characters; less may be a stock phrase that many pages share
 _UNREPEATED_TEXT = 1000  # less may be a notice that is issued again, word for word, on other days
@@ -75,7 +74,7 @@ class _Batch:
 
     def write(self) -> None:
         rows = [self.known[record_id] for record_id in self.written]
-        reprints.link(self.connection, [row for row in rows if row["id"] in self.signatures], self.signatures)
+        reprints.link(self.connection, rows, self.signatures)
         upsert(self.connection, records, rows, on="id")
         upsert(self.connection, origins, list(self.origins.values()))
         upsert(self.connection, versions, self.versions, keep=True)
@@ -134,10 +133,11 @@ class _Batch:
 
 def _is_worse(entry: Entry, earlier: Stored) -> bool:
     """A reading that failed in part never replaces one that did not."""
-    record = entry.record
-    if entry.unfinished:
-        return bool(earlier["complete"])
-    return not (record.text or record.images or record.attachments) and bool(orjson.loads(earlier["body"])["text"])
+    record, text = entry.record, orjson.loads(earlier["body"])["text"]
+    if (entry.unfinished or entry.is_partial) and earlier["complete"]:
+        return True
+    is_blank = not (record.text or record.images or record.attachments)
+    return (is_blank or entry.is_partial) and len(record.text) < len(text)
 
 
 def _precision(record: Record) -> int:

@@ -82,6 +82,11 @@ class Fetched:
     pixels: int | None = None
     file: StoredFile | None = None
 
+    @property
+    def is_stand_in(self) -> bool:
+        """The file came from `url`, which is not the address that was asked for; `detail` says why."""
+        return self.file is not None and self.detail is not None
+
 
 @dataclass(slots=True)
 class Entry:
@@ -90,6 +95,7 @@ class Entry:
     record: Record
     signature: bytes | None = None
     unfinished: str | None = None  # what is missing that a later try may bring
+    is_partial: bool = False  # the adapter had only part of the article, such as a feed's teaser
 
 
 @dataclass(frozen=True, slots=True)

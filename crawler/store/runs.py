@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy import Connection
 
+from crawler.credentials import masked
 from crawler.errors import ExitCode, UsageError
 from crawler.model import now
 from crawler.settings import suggestion
@@ -66,6 +67,7 @@ def begin(connection: Connection, site: str, job: str, adapter: str, urls: list[
 
 
 def save(connection: Connection, summary: Summary) -> None:
+    summary.verdict, summary.notes = summary.verdict and masked(summary.verdict), list(map(masked, summary.notes))
     connection.execute(runs.update().where(runs.c.id == summary.id), asdict(summary))
 
 
@@ -123,10 +125,17 @@ def problems(connection: Connection, run_id: int) -> Iterator[dict[str, str]]:
         query = sql.select(*table.c["url", "outcome", "detail"]).where(table.c.run_id == run_id, unstored)
         query = query.where(table.c.outcome.in_(UNFINISHED + LOST)).order_by(table.c.outcome.in_(LOST), table.c.url)
         with connection.execute(query) as rows:
-            yield from (row._asdict() for row in rows)
-    unread = sql.select(files.c.path, files.c.problem).where(files.c.run_id == run_id, files.c.problem.is_not(None))
-    for path, problem in connection.execute(unread).all():
-        yield {"url": path, "outcome": "unread", "detail": problem}
+            yield from (_problem(*row) for row in rows)
+    is_unread = (files.c.run_id == run_id) & files.c.problem.is_not(None)
+    if connection.scalar(sql.select(sql.exists().where(is_unread))):
+        unread = sql.select(sql.func.min(downloads.c.url), files.c.problem).where(is_unread)
+        unread = unread.join_from(downloads, files, files.c.sha256 == downloads.c.sha256).group_by(files.c.sha256)
+        for url, problem in connection.execute(unread).all():
+            yield _problem(url, "unread", problem)
+
+
+def _problem(url: str, outcome: str, detail: str | None) -> dict[str, str]:
+    return {"url": masked(url), "outcome": outcome, "detail": masked(detail or "")}
 
 
 def _count_stored(connection: Connection, summary: Summary, counts: dict[str, dict[str, int]]) -> None:

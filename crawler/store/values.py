@@ -54,6 +54,10 @@ def address_of(url: str) -> str:
     return digest(url_key(url))
 
 
+def file_path(sha256: str, extension: str) -> str:
+    return f"files/{sha256[:2]}/{sha256}.{extension.lstrip('.')}"
+
+
 def record_id(site: str, record: Record) -> str:
     return digest(site, record.key or url_key(record.url))
 

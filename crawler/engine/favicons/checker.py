@@ -3,12 +3,12 @@
 import asyncio
 import logging
 
+from crawler.credentials import without_login
 from crawler.engine.downloads import shown_url
 from crawler.engine.favicons.inspection import Inspector
 from crawler.engine.favicons.search import Search
 from crawler.engine.services import Services
 from crawler.errors import FetchError, SetupError
-from crawler.fetch.headers import without_login
 from crawler.settings import Settings
 from crawler.store import frontier, icon_checks
 from crawler.store.archive import Batcher

@@ -6,9 +6,9 @@ from hashlib import sha256
 from crawler.engine.pool import Pool, WorkerLost
 from crawler.errors import CrawlError
 from crawler.store.archive import Batcher
-from crawler.store.files import file_path
 from crawler.store.icon_checks import Icon
 from crawler.store.results import StoredFile
+from crawler.store.values import file_path
 
 _DEADLINE_SECONDS = 20
 

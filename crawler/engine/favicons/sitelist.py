@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import chain, islice
 from urllib.parse import urlsplit
 
+from crawler.credentials import without_login
 from crawler.engine.sources import typed_url
 from crawler.errors import UsageError
-from crawler.fetch.headers import without_login
 from crawler.model import Task
 
 _SAMPLE_LINES = 200

@@ -1,11 +1,8 @@
 """The adapter that needs no recipe: finds out what each address is, and hands it to the lane for that kind."""
 
 import asyncio
-import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import replace
-from urllib.parse import urlsplit
 
 from crawler.adapters.base import Adapter, Context
 from crawler.adapters.generic import (
@@ -21,20 +18,19 @@ from crawler.adapters.generic import (
 from crawler.adapters.pages import has_page, map_page, scope_of
 from crawler.adapters.recipe import PageRecipe, Recipe
 from crawler.adapters.routes import match_route, route_of
+from crawler.engine.lanes.exploring import Reach
 from crawler.engine.lanes.lists import IsArticle, ListLane
-from crawler.engine.lanes.observing import NotAnArticle, is_article
+from crawler.engine.lanes.observing import IsPlainPage, NotAnArticle, is_article
 from crawler.engine.lanes.order import ListOrder
+from crawler.engine.lanes.plain_pages import PlainPages
 from crawler.engine.lanes.platforms import Platforms
 from crawler.engine.lanes.site import Site
 from crawler.engine.lanes.template import Template
 from crawler.errors import FetchError
-from crawler.extract.survey import Survey
 from crawler.model import Capture, Harvest, Request, Task
-from crawler.urls import origin_of, site_of, url_key
+from crawler.urls import site_of
 
-_HOME = re.compile(r"/((index|default|home)(\.\w+)?)?", re.IGNORECASE)
 _MISSES_BEFORE_GIVING_UP = 3  # on a kind of address that has never been an article
-_LINKS_REMEMBERED = 50_000
 
 
 class LearningAdapter(Adapter):
@@ -46,31 +42,33 @@ class LearningAdapter(Adapter):
         self.url, self.zone, self.category = self._written.url, self._written.zone, self._written.category
         self.templates: dict[str, Template] = {}
         self._loading: dict[str, asyncio.Task[None]] = {}
-        self._homes: list[str] = []
-        self._is_whole_site = False
-        self._offered: set[str] = set()
+        self._reach = Reach()
 
     async def open(self, context: Context) -> None:
         await super().open(context)
         self.zone = context.settings.zone or self.zone
         self.site = Site(context, self.zone, self._written)
-        self._platforms, self._order = Platforms(context), ListOrder(context)
+        self._platforms, self._order, self._plain = Platforms(context), ListOrder(context), PlainPages(context)
+        await self._plain.load()
 
     def start(self, url: str | None) -> list[Task]:
         address = super().start(url)[0].url
-        parts = urlsplit(address)
-        if _HOME.fullmatch(parts.path) and not parts.query and not parts.fragment.strip("/!"):
-            self._is_whole_site = True
-            self._homes.append(address)
+        self._reach.start_at(address)
         return [Task(address, data={"start": True})]
 
     async def harvest(self, task: Task) -> AsyncGenerator[Harvest, None]:
-        async with aclosing(
-            self._platforms.harvest(task) if "platform" in task.data else self._harvest(task)
-        ) as harvests:
+        source = self._platforms.harvest if "platform" in task.data else self._harvest
+        async with aclosing(source(task)) as harvests:
             async for harvest in harvests:
                 await self._order.observe(task, harvest)
+                self._plain.count_entries(sum(entry.kind == "item" for entry in harvest.tasks))
                 yield harvest
+
+    async def prepare(self, task: Task) -> None:
+        if "platform" in task.data:
+            await (await self._platforms.adapter_of(task)).prepare(task)
+        else:
+            await self._template(task)
 
     def read(self, task: Task, capture: Capture) -> Harvest:
         """By the recipe that the capture was made with, which it carries."""
@@ -87,38 +85,21 @@ class LearningAdapter(Adapter):
 
     async def review(self) -> Harvest:
         """Sitemaps wait until the lists are done, because a list says more about each entry."""
-        homes, self._homes = self._homes, []
-        sitemaps = [url for home in homes for url in await self._sitemaps(home)]
-        if sitemaps:
-            return Harvest(tasks=[Task(url, "list", {"index": True}) for url in sitemaps])
-        checks = await asyncio.gather(
-            *(template.final_check() for template in self.templates.values()), return_exceptions=True
-        )
-        return Harvest(redo=[key for keys in checks if isinstance(keys, list) for key in keys])
+        if sitemaps := await self._reach.sitemaps(self.context):
+            return Harvest(tasks=sitemaps)
+        checks = [template.final_check() for template in self.templates.values()]
+        in_doubt = await asyncio.gather(self._plain.conclude(), *checks, return_exceptions=True)
+        return Harvest(redo=[key for keys in in_doubt if isinstance(keys, list) for key in keys])
 
     def lane_for(self, task: Task) -> ListLane:
         return ListLane(self.site, task)
-
-    async def _sitemaps(self, home: str) -> list[str]:
-        fetcher, usual = self.context.fetcher, f"{origin_of(home)}/sitemap.xml"
-        try:
-            return await fetcher.sitemaps(home) or (
-                [usual] if read_index(await fetcher.get(Request(usual)), None) else []
-            )
-        except FetchError:
-            return []
 
     def _name_of(self, task: Task) -> tuple[str, str, PageRecipe | None]:
         """The name of the task's template, its URL pattern, and the recipe file's section for it."""
         if not has_page(task):
             name = task.data["row_of"]["template"]
-            return (
-                name,
-                "",
-                next(
-                    (each.item for each in self._written.lists if each.item and name.endswith(f" {each.items}")), None
-                ),
-            )
+            rows = (each.item for each in self._written.lists if each.item and name.endswith(f" {each.items}"))
+            return name, "", next(rows, None)
         written = next((page for page in self._written.pages if match_route(page.match, task.url) is not None), None)
         match = written.match if written else route_of(task.url)
         return f"page {site_of(task.url)}{match}", match, written
@@ -131,16 +112,22 @@ class LearningAdapter(Adapter):
         await asyncio.shield(self._loading[name])
         return self.templates[name]
 
+    async def _is_likely_item(self, task: Task) -> bool:
+        if task.kind == "list" or task.data.get("start"):
+            return False
+        template = await self._template(task)
+        is_named = task.kind == "item" or task.data.get("indexed")
+        has_hope = template.samples or template.misses < _MISSES_BEFORE_GIVING_UP or not has_page(task)
+        return bool(template.recipe or (is_named and has_hope))
+
     async def _harvest(self, task: Task) -> AsyncGenerator[Harvest, None]:
         capture, reading = None, None
-        if task.kind == "item" or (task.kind == "page" and task.data.get("indexed")):
-            template = await self._template(task)
-            if template.samples or template.recipe or template.misses < _MISSES_BEFORE_GIVING_UP or not has_page(task):
-                try:
-                    yield await self._item(task)
-                    return
-                except NotAnArticle as other:
-                    capture, reading = other.capture, other.reading
+        if await self._is_likely_item(task):
+            try:
+                yield await self._item(task)
+                return
+            except NotAnArticle as other:
+                capture, reading = other.capture, other.reading
         async with aclosing(self._explore(task, capture, reading)) as harvests:
             async for harvest in harvests:
                 yield harvest
@@ -149,8 +136,15 @@ class LearningAdapter(Adapter):
         template = await self._template(task)
         if self.context.settings.render == "never" and not template.recipe:
             template.recipe = PageRecipe()
-        harvest = await template.read(task)
-        harvest.tasks = self._new([link.url for link in harvest.tasks]) if self._is_whole_site else []
+        if self._plain.are_wanted(task):
+            task.data["is_wanted"] = True
+        try:
+            harvest = await template.read(task)
+        except IsPlainPage as plain:
+            released = await self._plain.set_aside(task)
+            harvest = await self._item(task) if task.key in released else Harvest(skipped=str(plain))
+            harvest.tasks, harvest.redo = [Task(link) for link in plain.links], harvest.redo + released
+        harvest.tasks = self._reach.from_article(self.context, [link.url for link in harvest.tasks])
         return harvest
 
     async def _explore(
@@ -192,7 +186,7 @@ class LearningAdapter(Adapter):
         if task.data.get("start"):
             self.context.widen_scope(capture.url)
             if tasks := await self._platforms.take_over(task, capture):
-                self._homes = [home for home in self._homes if home != task.url]
+                self._reach.homes = [home for home in self._reach.homes if home != task.url]
                 return Harvest(tasks=tasks, is_list=True, capture=capture)
         if capture.status == 304:
             return Harvest(capture=capture)
@@ -214,7 +208,7 @@ class LearningAdapter(Adapter):
             )
         if "item" in task.data:
             raise FetchError(f"{task.url} is in a list, but shows no article.")
-        tasks = self._onward(task, reading.survey)
+        tasks = self._reach.from_page(self.context, task, reading.survey)
         return Harvest(
             tasks=tasks, is_list=bool(task.data.get("start") and tasks), skipped="It is neither an article nor a list."
         )
@@ -233,29 +227,10 @@ class LearningAdapter(Adapter):
                 at_home = [entry for entry in harvest.tasks if self.context.in_scope(entry.url)]
                 if 2 * len(at_home) > len(harvest.tasks):  # the rest are advertisements
                     harvest.tasks = [
-                        entry for entry in harvest.tasks if entry in at_home or site_of(entry.url) == site_of(task.url)
+                        entry
+                        for entry in harvest.tasks
+                        if self.context.in_scope(entry.url) or site_of(entry.url) == site_of(task.url)
                     ]
                 while lane.surveys:
-                    harvest.tasks += self._onward(task, lane.surveys.pop())
+                    harvest.tasks += self._reach.from_page(self.context, task, lane.surveys.pop())
                 yield harvest
-
-    def _onward(self, task: Task, found: Survey) -> list[Task]:
-        """Where to go from a page, apart from its entries."""
-        tasks = self._new(found.subsections)
-        if self._is_whole_site:
-            feeds = [
-                replace(feed, kind="list", data={"index": True})
-                for feed in self._new(found.feeds[:1] if task.data.get("start") else [])
-            ]
-            return tasks + self._new(found.links) + feeds
-        if task.data.get("start") and found.kind == "other":  # a section's front page means the section
-            return self._new([link for link in found.links if link.startswith(task.url.rstrip("/"))])
-        return tasks
-
-    def _new(self, urls: list[str]) -> list[Task]:
-        """Navigation repeats on every page; the frontier need not hear of it each time."""
-        if len(self._offered) > _LINKS_REMEMBERED:
-            self._offered.clear()
-        tasks = [Task(url) for url in urls if url_key(url) not in self._offered and self.context.in_scope(url)]
-        self._offered.update(task.key for task in tasks)
-        return tasks

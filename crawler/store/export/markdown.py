@@ -42,6 +42,7 @@ def _blocks(record: Exported) -> Iterator[str]:
     for file in record["attachments"]:
         label = _inline(file["filename"] or file["source_url"])
         yield f"## [{label}]{_local(file)}" if file["path"] else f"## {label} ({_inline(file['status'])})"
+        yield f"*{_inline(file['problem'])}*" if file["problem"] else ""
         yield _paragraphs(file["text"] or "")
 
 

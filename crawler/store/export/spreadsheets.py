@@ -30,6 +30,7 @@ _WIDTHS = {
     "attachment_text": 60,
     "crawled_at": 18,
     "complete": 10,
+    "problems": 40,
     "duplicate_of": 26,
     "id": 26,
 }
@@ -87,6 +88,11 @@ def _row(record: Exported) -> dict[str, Any]:
         "pictures": "\n".join(image["path"] or image["source_url"] for image in record["images"]),
         "attachments": "\n".join(file["path"] or file["source_url"] for file in record["attachments"]),
         "attachment_text": "\n\n".join(file["text"] for file in record["attachments"] if file["text"]),
+        "problems": "\n".join(
+            f"{file['source_url']}: {file.get('problem') or file['status']}"
+            for file in (*record["images"], *record["attachments"])
+            if file["status"] != "stored"
+        ),
     }
     return {name: joined[name] if name in joined else record[name] for name in COLUMNS}
 
