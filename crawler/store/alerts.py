@@ -30,11 +30,10 @@ class Alert:
 
 def begin(connection: Connection) -> int:
     """The last run before alerts were first set up. What it and earlier runs stored is not news."""
-    start: int | None = memory.recall(connection, *_START)
-    if start is None:
-        start = connection.scalar(sql.select(sql.func.max(runs.c.id))) or 0
+    if not (start := memory.recall(connection, *_START)):
+        start = {"run": connection.scalar(sql.select(sql.func.max(runs.c.id))) or 0}
         memory.remember(connection, *_START, start)
-    return start
+    return int(start["run"])
 
 
 def add(connection: Connection, raised: Sequence[Alert]) -> None:

@@ -1,4 +1,4 @@
-"""The only code that hands an alert URL to Apprise. It runs in a worker process, and returns none of Apprise's words."""
+"""Hands an alert's URL to Apprise, in a worker process. Apprise's own words may quote secrets, so none are returned."""
 
 import re
 from typing import Any

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate, takewhile
-from math import comb
+from math import comb, sqrt
 
 import orjson
 import sqlalchemy as sql
@@ -20,7 +20,7 @@ _RUNS_REMEMBERED = 2000
 _UNFINISHED_RUNS = 3  # in a row; fewer is the ordinary weather of the web
 _FAR_BELOW = 3  # times less
 _FEWEST_SPELLS = 4
-_FEWEST_ARTICLES = 3
+_DEVIATIONS = 2  # of a count that varies by chance alone, so that small counts raise nothing
 _RECENT_ARTICLES, _EARLIER_ARTICLES = 10, 200
 _CHANCE = 0.001
 _FIELDS = {
@@ -113,7 +113,7 @@ class Health:
 
 
 def drought(history: Sequence[tuple[datetime, int]]) -> Drought | None:
-    """Whether the last 1, 2, 4... runs found far less than every earlier spell of the same length.
+    """Whether the last run, or the last several, found far less than every earlier spell of the same length.
 
     Comparing with the leanest spell, not the average, allows for nights, weekends and uneven schedules. `history` has
     each run's time and new articles, oldest first. No spell takes in the first run, which reads the back catalogue.
@@ -122,16 +122,23 @@ def drought(history: Sequence[tuple[datetime, int]]) -> Drought | None:
     span = 1
     while (edge := len(history) - 1 - span) > 0:
         length, found = times[-1] - times[edge], totals[-1] - totals[edge]
-        spells = []
-        for end in range(1, edge + 1):
-            start = bisect_left(times, times[end] - length * 1.1)
-            if times[end] - times[start] >= length * 0.7:
-                spells.append(totals[end] - totals[start])
-        is_known = len(spells) >= _FEWEST_SPELLS and times[edge] - times[0] >= length * (_FEWEST_SPELLS - 0.5)
-        if is_known and min(spells) >= _FEWEST_ARTICLES and found * _FAR_BELOW < min(spells):
-            return Drought(length, found, min(spells))
-        span *= 2
+        spells = list(_spells(times, totals, edge, length))
+        if len(spells) >= _FEWEST_SPELLS and times[edge] - times[0] >= length * (_FEWEST_SPELLS - 0.5):
+            fewest = min(spells)
+            if found * _FAR_BELOW < fewest and fewest - found > _DEVIATIONS * sqrt(fewest):
+                return Drought(length, found, fewest)
+        span += span // 2 or 1
     return None
+
+
+def _spells(times: list[datetime], totals: list[int], last: int, length: timedelta) -> Iterator[int]:
+    """The articles in about this much time before each run. Runs are never quite evenly spaced."""
+    for end in range(1, last + 1):
+        wanted = times[end] - length
+        after = bisect_left(times, wanted)
+        start = after - 1 if after and wanted - times[after - 1] < times[after] - wanted else after
+        if length * 0.7 < (actual := times[end] - times[start]) < length * 1.3:
+            yield round((totals[end] - totals[start]) * min(1, length / actual))
 
 
 def is_far_below(have: int, recent: int, had: int, earlier: int) -> bool:

@@ -57,7 +57,9 @@ class Mentions:
     def _texts(self, record: dict[str, Json], is_new: bool) -> Iterator[_Text]:
         if is_new:
             parts = (record["text"], record["title"], *(image["caption"] for image in record["images"]))
-            yield _Text(record["id"], "\n".join(filter(None, parts)))
+            yield from (
+                _Text(record["id"], part) for part in parts if part
+            )  # of alerts with one key, the first is kept
         for file in record["attachments"]:
             if file["text"] and self._is_new_file(file["sha256"]):
                 yield _Text(file["sha256"], file["text"], file["filename"] or "PDF", file["page_starts"])

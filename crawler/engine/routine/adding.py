@@ -42,7 +42,7 @@ def add_sources(
 
 
 def _names(entry: Found) -> Iterator[str]:
-    """From the most to the least readable. A bare host is the name that `crawl url` gives, so its records carry over."""
+    """The most readable first. A bare host is the name that `crawl url` gives, so its records carry over."""
     host = site_of(entry.url)
     yield from filter(None, (slug(entry.title), host, f"{host}-{slug(unquote(urlsplit(entry.url).path))}".rstrip("-")))
     yield from (f"{host}-{number}" for number in count(2))

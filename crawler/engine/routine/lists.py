@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import unescape
@@ -17,8 +18,11 @@ MAX_MB = 10
 _TAG = re.compile(r"""<!--.*?(?:-->|\Z)|<(/?)(?:\w+:)?(outline|a)\b((?:[^<>"']|"[^"]*+"|'[^']*+')*+)>""", re.I | re.S)
 _ATTRIBUTE = re.compile(r"""(?<![\w:])([\w:]++)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w+;")  # with its semicolon, or `&section=` would become a paragraph sign
-_ADDRESS = re.compile(r"(?:https?|feed)://(?:[^\s<>\"“”|()]|\([^\s()]*\))+", re.IGNORECASE)
-_BEFORE_ADDRESS = re.compile(r"(?<=[,;])(?=https?://)|(?<=[，；、])", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:https?|feed)://(?:(?![,;]https?://)[^\s<>\"“”|()，；、]|\([^\s()]*\))+", re.IGNORECASE)
+_NEXT_CELL = re.compile(
+    r"(//[^/,;]*+|/)[,;].*|[,;][^\W\da-z_][^/=.]*$"
+)  # after a host or slash, or a capitalised label
+_WRAPPED_CELL = re.compile(r'(?<![^,;\t\n])"(?:[^"]|""){0,2000}+"(?![^,;\t\r\n])')  # a quoted cell may span lines
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 _HAS_NAME = re.compile(r"(localhost|[\d.]{7,15}|\[.*\]|[\w.-]+\.[^\W\d][\w-]+)\.?(:\d+)?([/?#]|$)", re.IGNORECASE)
 _HEADINGS = {
@@ -59,7 +63,7 @@ def read_list(path: Path) -> Reading:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > MAX_MB << 20:
         raise UsageError(f"{path} is larger than {MAX_MB} MB, which no list of sources is.")
-    text = html_to_unicode(None, data)[1]
+    text = unicodedata.normalize("NFC", html_to_unicode(None, data)[1])
     if "\0" in text:
         raise UsageError(f"{path} is not text; save it as OPML, CSV or plain text.")
     try:
@@ -68,8 +72,6 @@ def read_list(path: Path) -> Reading:
         raise UsageError(f"{path} has a line that is too long for a list of addresses.") from None
     if not reading.found:
         raise UsageError(f"{path} has no web address in it.")
-    if any("\ufffd" in f"{found.url}{found.title}{found.category}" for found in reading.found):
-        raise UsageError(f"{path} is not in UTF-8; save it again with that encoding.")
     return reading
 
 
@@ -98,7 +100,7 @@ def _read_markup(text: str) -> Reading:
 
 def _read_lines(text: str) -> Reading:
     reading, columns, separator = Reading(), dict[str, int](), ""
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(_WRAPPED_CELL.sub(lambda cell: _tidy(cell[0]), text).splitlines(), 1):
         if not line.strip(' \t,;"\ufeff') or line.lstrip().startswith(("#", "//", "sep=")):
             continue
         if not reading.found and (header := _header(line)):
@@ -126,19 +128,23 @@ def _in_row(cells: list[str], columns: dict[str, int]) -> Iterator[Found]:
 
 
 def _in_line(line: str) -> Iterator[Found]:
-    """Commas may be part of an address, so they divide a line only where something else shows that they do."""
     line = _BULLET.sub("", line.partition(" #")[0].strip())
-    separator = max("\t;,", key=line.count)
-    is_one_address = _ADDRESS.fullmatch(line) and not re.search(rf"/{separator}|//[^/]*{separator}", line)
-    for cell in [line] if is_one_address else _cells(line, separator):
-        for part in _BEFORE_ADDRESS.split(cell):
-            for address in _ADDRESS.findall(part) or [part]:
-                if url := _url(address.strip("'<>“” ").rstrip(".,;，；、。")):
-                    yield Found(url)
+    addresses = [_without_next_cell(found) for found in _ADDRESS.finditer(line)]
+    for address in addresses or re.split("[\t,;，；、|]", line):
+        if url := _url(address.strip("\"'<>“” ").rstrip(".,;。")):
+            yield Found(url)
+
+
+def _without_next_cell(found: re.Match[str]) -> str:
+    """Commas may be part of an address, so one ends it only where something else shows that it does."""
+    before = found.string[found.start() - 1 : found.start()]
+    if before in (",", ";"):
+        return found[0].partition(before)[0]
+    return found[0] if before == '"' else _NEXT_CELL.sub(lambda cut: cut[1] or "", found[0])
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return [" ".join(cell.split()) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+    return [_tidy(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
 def _url(address: str) -> str | None:
@@ -150,4 +156,8 @@ def _url(address: str) -> str | None:
 
 
 def _plain(value: str) -> str:
-    return " ".join(_ENTITY.sub(lambda entity: unescape(entity[0]), value).split())
+    return _tidy(_ENTITY.sub(lambda entity: unescape(entity[0]), value))
+
+
+def _tidy(text: str) -> str:
+    return " ".join(re.sub("[\x00-\x1f\x7f-\x9f]", " ", text).split())

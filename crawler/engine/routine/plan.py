@@ -4,15 +4,15 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from crawler.adapters.registry import adapter_files
+from crawler.adapters.registry import adapter_files, find_adapter
 from crawler.engine.routine.schedules import Schedule, parse_schedule
 from crawler.engine.sources import Source, for_adapter, for_urls, typed_url
-from crawler.errors import UsageError
+from crawler.errors import AdapterError, UsageError
 from crawler.settings import SETTINGS_FILE, Settings, keyword_list, read_file, suggestion
 from crawler.urls import site_of
 
@@ -20,7 +20,7 @@ DEFAULT_SCHEDULE = "1h"
 _OWN_SETTINGS = ("category", "zone", "since", "max_pages", "max_rate", "render", "include", "exclude", "proxy")
 _SOURCE_KEYS = ("name", "url", "feed", "adapter", "schedule", *_OWN_SETTINGS)
 _ALERT_KEYS = ("to", "name", "keywords", "sources", "health")
-_NAME = re.compile(r"[\w\[][\w .:&'()\[\]-]*")
+_NAME = re.compile(r"[^-/\\\x00-\x1f][^/\\\x00-\x1f]*")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SCHEME = re.compile(r"([a-z][a-z\d]{1,19})://", re.IGNORECASE)
 
@@ -97,7 +97,7 @@ def load_plan(settings: Settings, *, with_alerts: bool = True) -> Plan:
 
 def check_name(name: str | None, place: str) -> None:
     if name and not _NAME.fullmatch(name):
-        raise UsageError(f"{place}: it should be made of letters, digits, spaces, dots and hyphens.")
+        raise UsageError(f"{place}: it cannot begin with a hyphen, or hold a slash or a line break.")
 
 
 def _source(place: str, table: Table, schedule: Schedule, settings: Settings) -> Listed:
@@ -110,6 +110,9 @@ def _source(place: str, table: Table, schedule: Schedule, settings: Settings) ->
         raise UsageError(f"{place}: adapter: there is no adapter {adapter!r}{suggestion(adapter, known)}")
     with at(f"{place}: {'feed' if feed else 'url'}"):
         url = typed_url(address) if (address := feed or url) else None
+    with suppress(AdapterError):  # a broken adapter fails only its own source, when that runs
+        if adapter and adapter != "demo" and not url and not find_adapter(adapter).url:
+            raise UsageError(f"{place}: url: the {adapter} adapter needs one.")
     check_name(name, f"{place}: name")
     with at(f"{place}: schedule"):
         schedule = parse_schedule(table["schedule"]) if "schedule" in table else schedule

@@ -33,7 +33,7 @@ def write_days(database: Database, settings: Settings, ended: Sequence[Summary])
                 with replacing(path) as stream:
                     write_csv(read_records(connection, records.c.first_run.in_(of_day)), stream)
     with database.writing() as connection:
-        memory.remember(connection, *_WRITTEN, newest)
+        memory.remember(connection, *_WRITTEN, {"number": newest})
     return written
 
 
@@ -42,5 +42,5 @@ def _runs_with_news(connection: Connection, ended: Sequence[Summary]) -> Sequenc
     if (written := memory.recall(connection, *_WRITTEN)) is None:
         return [summary.started_at for summary in ended]
     changed = sql.select(records.c.changed_run).where(records.c.changed_run.in_([summary.id for summary in ended]))
-    unwritten = sql.select(records.c.first_run).where(records.c.number > written)
+    unwritten = sql.select(records.c.first_run).where(records.c.number > written["number"])
     return connection.scalars(sql.select(runs.c.started_at).where(runs.c.id.in_(changed.union(unwritten)))).all()

@@ -1,0 +1,1 @@
+from tests.routine import planned, server  # noqa: F401
