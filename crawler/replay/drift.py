@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 from crawler.learn.paths import is_id_key
 from crawler.model import Exchange, Json
 from crawler.replay.folder import Outcome
+from crawler.replay.redaction import STAND_IN
+from crawler.replay.volatile import VOLATILE
 
 _FIELDS = ("title", "authors", "published_at", "text", "category", "language", "images", "attachments")
 _TYPES = {dict: "an object", list: "a list", str: "text", bool: "true or false", int: "a number", float: "a number"}
@@ -73,7 +75,9 @@ class Shapes:
                     yield f"{_join(path, key)} is new"
 
     def _add(self, path: str, node: Json) -> None:
-        if node is not None and node is not False and node != []:  # each of these is some site's way to say "none"
+        is_none = node is None or node is False or node == []  # each is some site's way to say so
+        is_replaced = isinstance(node, str) and (node == VOLATILE or STAND_IN.fullmatch(node))
+        if not is_none and not is_replaced:
             self._types[path].add(_TYPES[type(node)])
         if isinstance(node, dict):
             self._objects[path] += bool(node)

@@ -1,11 +1,13 @@
 """The live Fetcher, keeping a note of each call."""
 
+import json
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
 from typing import TYPE_CHECKING
 
 from crawler.errors import FetchError
 from crawler.fetch.client import LiveFetcher
+from crawler.fetch.cookies import Cookie
 from crawler.fetch.fetcher import Visit
 from crawler.model import Capture, Json, Request, Response
 from crawler.replay.calls import Call, Kind, write_capture, write_request, write_response, write_visit
@@ -22,6 +24,7 @@ class Recorder(LiveFetcher):
     def __init__(self, settings: Settings, site: str, *, browser: bool) -> None:
         super().__init__(settings, site, None)
         self.calls: list[Call] = []
+        self._first_cookies: list[Cookie] = []  # the site may renew them as we go
         self._traffic: TrafficLog | None = None
         if browser:
             from crawler.replay import browser as replay
@@ -82,14 +85,14 @@ class Recorder(LiveFetcher):
         for cookie in (*self._first_cookies, *self._access.export_cookies()):
             redactor.note_stored(cookie["name"], cookie["value"])
         for origin in (self._access.storage_state or {}).get("origins", ()):
-            redactor.note(origin.get("indexedDB"))
+            redactor.note_stored("", json.dumps(origin.get("indexedDB", [])))
             for entry in origin.get("localStorage", ()):
                 redactor.note_stored(entry["name"], entry["value"])
         redactor.note_text(self._settings.proxy or "")
 
     def allow(self, url: str) -> None:
         super().allow(url)
-        self._first_cookies = self._access.export_cookies()  # the site may renew them as we go
+        self._first_cookies = self._access.export_cookies()
 
     async def _written(self, capture: Capture) -> Json:
         if self._traffic:

@@ -10,7 +10,7 @@ from functools import cached_property
 from urllib.parse import quote, quote_plus, unquote
 
 from crawler.model import Json
-from crawler.replay.secrets import JWT, is_opaque, strength
+from crawler.replay.secrets import JWT, is_cursor, is_distinctive, is_opaque, strength
 
 # A stand-in keeps the look that adapters and scripts may rely on: that of a JWT, a UUID or a hexadecimal key.
 STAND_IN = re.compile(r"(?:e30\.e30\.)?REDACTED\d{4}|REDACTEDOWN\d\d|5ec2e700[0-]{4,}\d{4}")
@@ -47,27 +47,24 @@ class Redactor:
         own = sorted(self._everywhere, key=adapter_source.find)
         self._own = {secret: f"REDACTEDOWN{number:02}" for number, secret in enumerate(own, 1)}
 
-    def note_secret(self, value: str) -> None:
+    def note_secret(self, value: str, *, is_certain: bool = False) -> None:
         value = _SCHEME.sub("", value.strip('"'))
         if value and not STAND_IN.fullmatch(value):
             for form in {value, unquote(value)}:
-                (self._everywhere if is_opaque(form) else self._by_name).add(form)
-
-    def note_password(self, value: str) -> None:
-        self.note_secret(value)
-        if len(value) >= 8 and not value.isalpha() and not re.search(r"(?i)pass.* | pass", value):
-            self._everywhere.add(value)
+                is_unique = is_opaque(form) or (is_certain and is_distinctive(form))
+                (self._everywhere if is_unique else self._by_name).add(form)
 
     def note_stored(self, name: str, value: str) -> None:
         """A cookie or an entry of the browser's storage: whatever in it looks random may be what signs one in."""
-        self._note_named(name, value, is_sent=True)
-        with suppress(ValueError):
-            if isinstance(data := json.loads(unquote(value)), dict | list):
-                return self.note(data)
-        for part in {value, *re.split(r"[|:&=]", unquote(value))}:
-            if is_opaque(part) and (part == value or len(part) >= 16):
+        text = unquote(value)
+        if text.startswith(("{", "[")):
+            with suppress(ValueError):
+                self.note(json.loads(text), is_sent=True)
+        elif is_opaque(value) or strength(name, is_sent=True) != "no":
+            self.note_secret(value, is_certain=True)
+        for part in re.findall(r"[\w.~+/-]{16,}", text):
+            if is_opaque(part) and re.search(r"\d", part) and not part.startswith("/"):
                 self.note_secret(part)
-        return None
 
     def note(self, node: Json, name: str = "", *, is_sent: bool = False) -> None:
         if isinstance(node, dict):
@@ -93,7 +90,7 @@ class Redactor:
         """In markup and code a name alone proves little, so the value has to look random too."""
         self._everywhere.update(JWT.findall(text))
         for _, _, password in _LOGIN.findall(text):
-            self.note_password(unquote(password))
+            self.note_secret(password, is_certain=True)
         for found in _NAMED.finditer(text):
             is_parameter = text[found.start() - 1 : found.start()] in ("?", "&", ";")
             if (kind := strength(found["name"], is_sent=is_parameter)) != "no":
@@ -150,9 +147,10 @@ class Redactor:
     def _note_named(self, name: str, value: str, is_sent: bool) -> None:
         kind, bare = strength(name, is_sent=is_sent), _SCHEME.sub("", value)
         is_prose = not is_sent and re.search(r"\s|^https?:", bare)
-        if kind == "password":
-            self.note_password(value)
-        elif (kind == "always" and not is_prose) or (kind == "sometimes" and is_opaque(bare)):
+        is_custom_header = is_sent and name.startswith("x-") and len(value) >= 20 and not is_cursor(name)
+        if kind in ("password", "always") and not is_prose:
+            self.note_secret(value, is_certain=is_sent)
+        elif kind == "password" or ((kind == "sometimes" or is_custom_header) and is_opaque(bare)):
             self.note_secret(value)
 
     def _hide_text(self, text: str) -> str:

@@ -13,7 +13,7 @@ _ALWAYS = re.compile(
     r"|(api|app|access|secret|private|client|consumer|auth|session|subscription|licen[sc]e|content) ?key)( id| value)?$"
 )
 # Each of these also names ordinary things: a parliament's session, a star sign, a picture's key in a bucket.
-_SOMETIMES = re.compile(r"(\bauth|sess(ion)? ?(id)?|\bsid|\bsig|\bsign|signature|hmac|ticket|nonce|cookie|\bpass)$")
+_SOMETIMES = re.compile(r"(sess(ion)? ?(id)?|signature|hmac|ticket|nonce|cookie|\b(auth|sid|sign?|pass|tkt|to?k))$")
 _CURSOR = re.compile(r"page|paging|pagination|next|prev|cursor|continu|resum|after|before|scroll")
 _NOT_RANDOM = re.compile(r"\s|^(https?:|\.{0,2}/\w+(/|$))|^\d{4}-\d\d-\d\d|^[\d.]{,15}$|^true$|^false$|[{}<>]")
 
@@ -24,7 +24,7 @@ Strength = Literal["password", "always", "sometimes", "no"]
 def strength(name: str, *, is_sent: bool = False) -> Strength:
     """How surely a name marks a secret. A bare `key` does so in a request; in data it is nearly always an id."""
     words = " ".join(_WORD.findall(name)).lower()
-    if _CURSOR.search(words):
+    if is_cursor(name):
         return "no"
     if _PASSWORD.search(words):
         return "password"
@@ -34,8 +34,17 @@ def strength(name: str, *, is_sent: bool = False) -> Strength:
     return "sometimes" if _SOMETIMES.search(words) or (is_key and (is_sent or words != "key")) else "no"
 
 
+def is_cursor(name: str) -> bool:
+    return bool(_CURSOR.search(name.lower()))
+
+
 def is_opaque(value: str) -> bool:
     """Whether a value is so unlike a word that it can be replaced wherever it occurs."""
     if len(value) < 8 or _NOT_RANDOM.search(value):
         return False
     return len(value) >= 16 or bool(re.search(r"\d", value)) or (len(value) >= 12 and not value.isalpha())
+
+
+def is_distinctive(value: str) -> bool:
+    """The same, for a value that is known to be a credential. A script that has none sends a word for that."""
+    return len(value) >= 8 and value.lower() not in ("undefined", "password", "anonymous")

@@ -152,6 +152,15 @@ async def test_a_signed_in_recording_holds_no_secret(site, signed_in, project, s
     assert site.asked == asked
 
 
+async def test_an_address_with_a_password_and_a_key(site, settings, contents):
+    url = site.url.replace("//", "//mara:tide@") + "?token=swordfish"
+    text = "".join(contents(await record_fixture("notes", url, settings)).values())
+    assert "tide@" not in text and "swordfish" not in text
+    assert (await check_fixture("notes", settings)).passed
+    assert "give it again" in (await check_drift("notes", settings)).summary
+    assert (await check_drift("notes", settings, url)).passed
+
+
 async def test_new_words_and_new_keys_are_not_drift(site, folder, settings):
     site.edit = lambda note: note | {"title": "Corrected", "likes": 3}
     verdict = await check_drift("notes", settings)

@@ -25,6 +25,7 @@ def hidden(node):
         {"request": {"headers": {"x-api-key": SECRET}}},
         {"request": {"url": f"https://a.test/?key={SECRET}&page=2"}},
         {"request": {"url": f"https://a.test/#access_token={SECRET}"}},
+        {"request": {"headers": {"x-harbour": SECRET * 2}}},
         {"url": f"https://mara:{SECRET}@a.test/"},
         {"data": {"user": {"refreshToken": SECRET}, "elsewhere": f"/feed/{SECRET}/rss"}},
         {"data": {"token": {"value": SECRET}}},
@@ -70,6 +71,21 @@ def test_a_plain_word_is_hidden_only_where_it_is_the_secret(node):
 )
 def test_content_cursors_and_code_are_left_alone(node):
     assert hidden(node) == node
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "repeated"),
+    [
+        ("sid", "swordfish", "swordfish"),
+        ("u", f"mara|{SECRET}00", f"{SECRET}00"),
+        ("app", f'{{"t":"{SECRET}00"}}', f"{SECRET}00"),
+    ],
+)
+def test_what_a_sign_in_stores_is_hidden_under_any_name(name, value, repeated):
+    redactor = Redactor()
+    redactor.note_stored(name, value)
+    redactor.note_stored("theme", "standard")
+    assert redactor.hide(f"A standard welcome, {repeated}") == "A standard welcome, REDACTED0001"
 
 
 def test_a_hexadecimal_key_keeps_its_look():
