@@ -20,7 +20,6 @@ from crawler.store.results import Entry, Result, Run, StoredFile
 from crawler.store.search import index, query
 from crawler.store.search.entries import Filters
 from crawler.store.values import file_path, fingerprint, record_id
-from tests.cluster import running_postgres
 
 STORY = (
     "The harbour trust published its accounts for the quarter on Monday, and said that the east quay is to be rebuilt "
@@ -96,19 +95,9 @@ def _entry(site, name, **fields):
     return Entry(record, signature(record.text))
 
 
-@pytest.fixture(scope="session")
-def postgres():
-    """The address of a server of our own, which listens on loopback."""
-    with running_postgres() as server:
-        yield server.url
-
-
 @pytest.fixture(params=["sqlite", "postgresql"])
 def stocked(request, tmp_path):
-    url = request.getfixturevalue("postgres") if request.param == "postgresql" else None
+    url = request.getfixturevalue("postgres_server").new_database() if request.param == "postgresql" else None
     archive = Stocked(Settings(data=tmp_path, database=url))
     with archive.database:
         yield archive
-        if url:
-            with archive.database.writing() as connection:
-                connection.exec_driver_sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")

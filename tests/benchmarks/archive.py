@@ -106,8 +106,21 @@ def fill(database, total):
         original = sql.select(first.c.id).where(first.c.number == table.c.number - 1).scalar_subquery()
         connection.execute(table.update().where(table.c.number % 20 == 0).values(duplicate_of=original))
         if not database.is_sqlite:
-            connection.exec_driver_sql("ANALYZE")  # as autovacuum would have
+            connection.exec_driver_sql(
+                "ANALYZE; SELECT gin_clean_pending_list('ix_search_words')"
+            )  # as autovacuum would
     return round(spent / total * 1000, 2)
+
+
+def cpu_clock(database, *others):
+    """Counts this process, the others, and a PostgreSQL server on this machine; the last two in steps of 10 ms."""
+    pids = list(others)
+    if not database.is_sqlite:
+        with database.reading() as connection:
+            ours = "datname = current_database() AND backend_type = 'client backend'"
+            pids += connection.scalars(sql.text(f"SELECT pid FROM pg_stat_activity WHERE {ours}"))
+    processes = [psutil.Process(pid) for pid in pids]
+    return lambda: time.process_time() + sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
 def percentiles(action, clock, times=40):
@@ -142,14 +155,15 @@ def time_pages(database, archive, by_cpu):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = next(word for word in server.stderr.readline().split() if word.startswith("http"))
-            client, process = http.client.HTTPConnection(urlsplit(address).netloc), psutil.Process(server.pid)
+            client = http.client.HTTPConnection(urlsplit(address).netloc)
 
             def get(path):
                 client.request("GET", path)
                 response = client.getresponse()
                 assert response.read() and response.status == 200, path
 
-            clock = (lambda: sum(process.cpu_times()[:2])) if by_cpu else time.perf_counter
+            get("/")  # which opens its connections
+            clock = cpu_clock(database, server.pid) if by_cpu else time.perf_counter
             for path in paths:
                 print(f"{path:60}", percentiles(lambda _, path=path: get(path), clock, 20), flush=True)
         finally:
@@ -161,7 +175,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--records", type=int, default=100_000)
     parser.add_argument("--database", help="a PostgreSQL URL")
-    parser.add_argument("--cpu", action="store_true", help="count CPU time, for SQLite on a busy machine")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, as on a busy machine")
     options = parser.parse_args()
     archive = ["--data", str(options.folder), *(["--database", options.database] if options.database else [])]
     with Database(Settings(data=options.folder, database=options.database), create=True) as database:
@@ -171,7 +185,7 @@ def main():
             print(json.dumps({"indexing_cpu_ms_a_record": fill(database, options.records)}), flush=True)
         index.catch_up(database)
         print(f"{'Milliseconds':60} [median, 95th percentile]")
-        time_searches(database, time.process_time if options.cpu else time.perf_counter)
+        time_searches(database, cpu_clock(database) if options.cpu else time.perf_counter)
         time_pages(database, archive, options.cpu)
     command = [sys.executable, "-m", "crawler", "search", WORDS[0], *archive]
     clock = (lambda: sum(psutil.Process().cpu_times()[2:4])) if options.cpu else time.perf_counter

@@ -1,1 +1,2 @@
-from tests.stocked import postgres, stocked  # noqa: F401
+from tests.cluster import postgres_server  # noqa: F401
+from tests.stocked import stocked  # noqa: F401

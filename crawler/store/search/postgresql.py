@@ -45,8 +45,8 @@ def best(
     # The planner does not count the cost of unpacking vectors, so left alone it reads them all for a common word.
     connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work_mem = '64MB'")
     words = [word for phrase in phrases for word in phrase]
-    nominees = _nominees(phrases, words)
-    allowed = sql.select(entries.c.record_id).where(entries.c.id == nominees.c.entry, *conditions).scalar_subquery()
+    nominees = _nominees(phrases, words, conditions)
+    record = sql.select(entries.c.record_id).where(entries.c.id == nominees.c.entry).scalar_subquery()
     own = sql.select().select_from(_parts).where(_parts.c.entry == nominees.c.entry)
     in_order = [
         own.add_columns(sql.func.bool_or(_holds(phrase, "<->"))).scalar_subquery()
@@ -54,19 +54,20 @@ def best(
         if len(phrase) > 1
     ]
     score = own.add_columns(sql.func.max(sql.func.ts_rank(_parts.c.words, _query(words, "|"), _BY_LENGTH)))
-    query = sql.select(allowed, score.scalar_subquery()).select_from(nominees).where(allowed.is_not(None), *in_order)
+    query = sql.select(record, score.scalar_subquery()).select_from(nominees).where(*in_order)
     return [record_id for record_id, _ in sorted(connection.execute(query.limit(limit)).all(), key=lambda row: -row[1])]
 
 
-def _nominees(phrases: Sequence[Phrase], words: list[str]) -> sql.Subquery:
+def _nominees(phrases: Sequence[Phrase], words: list[str], conditions: Sequence[ColumnElement[bool]]) -> sql.Subquery:
     """Entries that have the words in any order, which the index alone can tell; last first."""
     entry = sql.select(_parts.c.entry)
-    found: sql.Select[int] | sql.CompoundSelect[int] = entry.where(_holds(words, "&")).distinct()
-    if len(phrases) > 1:
-        in_parts = sql.intersect(*(entry.where(_parts.c.is_cut, _holds(phrase, "&")) for phrase in phrases))
-        found = sql.union(entry.where(_holds(words, "&")), in_parts)
+    in_parts = sql.intersect(*(entry.where(_parts.c.is_cut, _holds(phrase, "&")).distinct() for phrase in phrases))
+    found = sql.union_all(entry.where(~_parts.c.is_cut, _holds(words, "&")), in_parts).cte().prefix_with("MATERIALIZED")
+    query = sql.select(found.c.entry)
+    if conditions:
+        query = query.join(entries, entries.c.id == found.c.entry).where(*conditions)
     # OFFSET keeps the costly conditions outside, where LIMIT stops them early.
-    return found.order_by(sql.desc("entry")).offset(0).subquery()
+    return query.order_by(found.c.entry.desc()).offset(0).subquery()
 
 
 def _holds(words: Iterable[str], joint: str) -> ColumnElement[bool]:

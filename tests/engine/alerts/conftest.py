@@ -1,2 +1,3 @@
+from tests.cluster import postgres_server  # noqa: F401
 from tests.routine import mailbox, planned, server  # noqa: F401
-from tests.stocked import postgres, stocked  # noqa: F401
+from tests.stocked import stocked  # noqa: F401
