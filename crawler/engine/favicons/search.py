@@ -55,7 +55,7 @@ class Search:
     async def _candidates(self, task: Task) -> AsyncGenerator[list[Candidate], None]:
         """One kind after another, so that nothing is asked for once a better kind has given an icon."""
         url, page = await self._front_page(task)
-        origins, spares, last = [origin_of(url)], [], None
+        origins, spares, last = [origin_of(url)], list[Candidate](), None
         for _ in range(_PAGES_READ):
             onward = f"{origin_of(url)}/"
             if page:

@@ -23,13 +23,14 @@ _ADDRESS = re.compile(
 _HEADING = re.compile(r"url|domain|host|site|origin|address|link", re.I)
 _TITLE = re.compile(rf"^\w+$|^(\w+ )?({_HEADING.pattern})|\b(list|top|export|report|sites|domains|hosts)", re.I)
 _TITLE_ROWS = 4
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|```")  # a spreadsheet's "#N/A" or "#REF!" is a cell
 
 
 def read_sites(lines: Iterable[str]) -> Iterator[str]:
     """Each row's site as it is written there. A row without one is given whole, so that it can be reported."""
-    content = (line for text in lines if (line := text.strip("\ufeff \r\n")).strip() and not line.startswith("#"))
+    content = (line for text in lines if (line := text.strip("\ufeff \r\n")).strip() and not _COMMENT.match(line))
     sample = list(islice(content, _SAMPLE_LINES))
-    if any("\0" in line for line in sample):
+    if sample and "\0" in sample[0]:
         raise UsageError("The list is not UTF-8 text; save it as CSV UTF-8.")
     separator = max(_SEPARATORS, key=lambda mark: _fit(sample, mark))
     rows = list(_rows(sample, separator))

@@ -22,10 +22,10 @@ class PatientConnector(PsycopgConnector):
     async def execute_query_async(self, query: LiteralString, **arguments: Any) -> None:
         await self._patience.call(partial(super().execute_query_async, query, **arguments))
 
-    async def execute_query_one_async(self, query: LiteralString, **arguments: Any) -> dict[str, Any]:
+    async def execute_query_one_async(self, query: LiteralString, **arguments: Any) -> Any:
         return await self._patience.call(partial(super().execute_query_one_async, query, **arguments))
 
-    async def execute_query_all_async(self, query: LiteralString, **arguments: Any) -> list[dict[str, Any]]:
+    async def execute_query_all_async(self, query: LiteralString, **arguments: Any) -> Any:
         return await self._patience.call(partial(super().execute_query_all_async, query, **arguments))
 
     async def listen_notify(self, *arguments: Any, **options: Any) -> None:

@@ -18,6 +18,7 @@ def read(text):
         "a.example\nhttps://b.example/x\n127.0.0.1:81",
         "# ours\r\n\r\n  a.example \r\nhttps://b.example/x\r\n\r\n127.0.0.1:81\r\n",
         "1,a.example\n2,https://b.example/x\n3,127.0.0.1:81\n",
+        "#,Site\n#N/A,a.example\n#DIV/0!,https://b.example/x\n3,127.0.0.1:81\n",
         "1 a.example\n2  https://b.example/x\n3 127.0.0.1:81\n",
         "Domain\na.example\nhttps://b.example/x\n127.0.0.1:81\n",
         'Top sites, May\n\nName;Share;Website\n"A; Inc";1.5;a.example\n;;\nB;2.5;https://b.example/x\nC;3;127.0.0.1:81',

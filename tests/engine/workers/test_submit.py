@@ -41,17 +41,16 @@ class Correcting(Adapter):
 
 def test_a_crawl_outlives_a_worker_and_a_restart_and_equals_a_local_one(cluster, postgres_server, tmp_path):
     with served("embedded", articles=50) as (origin, truth):
-        words = ["url", origin, "--render", "never"]
         (victim,) = cluster.start_workers(1)
-        submitter = cluster.start(*words, "--distributed")
+        submitter = cluster.start("url", origin, "--distributed")
         wait_for(lambda: cluster.count("records") and cluster.holds_jobs(victim))
-        victim.kill()  # it alone knew of the sitemaps, which have most of the articles
+        victim.kill()  # it read the start page, so it alone was to look for the sitemaps
         survivors = [cluster.start("worker") for _ in range(2)]
         wait_for(lambda: all(cluster.count(f"workers WHERE name LIKE '%:{each.pid}:%'") for each in survivors))
         postgres_server.stop()
         postgres_server.start()
         assert submitter.wait(200) == 0
-        assert crawl(*words, "--max-rate", "0", cwd=tmp_path).returncode == 0
+        assert crawl("url", origin, "--max-rate", "0", cwd=tmp_path).returncode == 0
     shared = comparable(cluster.lines("export"))
     assert len(shared) == len(truth)
     assert shared == comparable(json_lines(crawl("export", cwd=tmp_path)))
