@@ -90,11 +90,8 @@ def _close(watch: Watch, settings: Settings) -> None:
             if settings.data == Settings.model_fields["data"].default
             else f" --data {shlex.quote(str(settings.data))}"
         )
-        say(
-            f"Next: crawl export{data} --format jsonl | crawl status{data} | crawl why{data} URL".replace(
-                " | ", "\n      "
-            )
-        )
+        commands = (f"export{data} --format jsonl", f"search{data} WORDS", f"serve{data}", f"status{data}")
+        say("Next: " + "\n      ".join(f"crawl {command}" for command in (*commands, f"why{data} URL")))
 
 
 async def _tick(sites: list[Progress], draw: Callable[[str], None], seconds: float) -> None:
