@@ -187,9 +187,15 @@ def _written(moment: datetime, form: str) -> str | int:
     return int(moment.timestamp()) * scale if scale else moment.strftime(form)
 
 
+def _next_value(expression: str, scope: Scope) -> Json:
+    """A cursor may itself be an array, such as the sort values of the last item."""
+    value = evaluate(expression, scope)
+    return value if as_list(value) and not re.search(r"\{\{|css|xpath", expression) else first(value)
+
+
 def _following(recipe: ListRecipe, paging: dict[str, Json], scope: Scope) -> dict[str, Json] | None:
     moved = {
-        name: paging[name] + pager.step if pager.step else first(evaluate(pager.next, scope))
+        name: paging[name] + pager.step if pager.step else _next_value(pager.next, scope)
         for name, pager in recipe.paging.items()
     }
     return paging | moved if moved and None not in moved.values() and paging | moved != paging else None

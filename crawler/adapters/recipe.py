@@ -171,6 +171,7 @@ class PageRecipe(Section):
     fields: Fields = Fields()
     content: list[Part] = []
     originals: dict[str, str] = {}
+    documents: list[str] = []
 
     def expressions(self) -> Iterator[tuple[str, str]]:
         yield from super().expressions()

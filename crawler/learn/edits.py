@@ -40,4 +40,10 @@ def with_edits(learned: PageRecipe, written: PageRecipe | None) -> PageRecipe:
     changed = {name: call for name, call in written.requests.items() if _digest(name, call.written()) not in as_learned}
     requests = (written.requests if is_edited else {}) | learned.requests | changed
     originals = learned.originals if _digest(written.originals) in as_learned else written.originals
-    return learned.but(fields=fields, content=content, requests=requests, originals=originals)
+    return learned.but(
+        fields=fields,
+        content=content,
+        requests=requests,
+        originals=originals,
+        documents=sorted({*learned.documents, *written.documents}),
+    )

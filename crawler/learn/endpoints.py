@@ -18,6 +18,7 @@ from crawler.learn.study import Study
 from crawler.model import Exchange, Request
 
 _VERSION = re.compile(r"v\d+(\.\d+)*")
+_SLIGHT = 100  # an answer this short says that there is nothing
 _ANY_CALL = Call(url="")
 
 
@@ -44,7 +45,8 @@ class Endpoint:
 
 def _has_gaps(exchange: Exchange) -> bool:
     values = [v for node in containers(exchange.data) for v in (node.values() if isinstance(node, dict) else node)]
-    return not exchange.data or exchange.status == 404 or any(v is None or v in ([], {}) for v in values)
+    is_slight = isinstance(exchange.data, str) or len(as_text(exchange.data)) < _SLIGHT
+    return is_slight or exchange.status == 404 or any(v is None or v in ([], {}) for v in values)
 
 
 def signature(request: Request, own: Container[str] = ()) -> str:

@@ -8,7 +8,15 @@ from crawler.learn import hints
 from crawler.learn.addresses import is_address
 from crawler.learn.endpoints import with_condition
 from crawler.learn.paths import Path, last_key, spell
-from crawler.learn.sources import Explanation, Made, anchor_columns, element_path, explain_anchored, siblings
+from crawler.learn.sources import (
+    Explanation,
+    Made,
+    anchor_columns,
+    element_path,
+    explain_anchored,
+    explain_single,
+    siblings,
+)
 from crawler.learn.study import Column, Study
 from crawler.learn.text import Placed
 from crawler.model import Request
@@ -20,6 +28,8 @@ _AT_THE_END = 1e9
 
 def _name(study: Study, explanation: Explanation) -> str:
     """The value beside the file's that names it, for servers that do not."""
+    if not explanation.anchors:
+        return ""
     n, anchor = explanation.anchors[0]
     level = len(element_path(anchor))
     saved_as = {download.filename for download in study.samples[n].capture.downloads}
@@ -58,6 +68,8 @@ def find_files(study: Study, in_body: set[str], title: Path, *, pressed: bool, b
             links = {n: study.samples[n].view.links.get(request.url) for n, request in reversed(made)}
             positions = {n: float(link.start) if link else _AT_THE_END for n, link in links.items()}
             placed.append(Placed(_part(study, explanation), positions))
+    if remaining and (marked := explain_single(study, remaining, borrow, True)).call.each and not marked.unexplained:
+        placed.append(Placed(_part(study, marked), {0: _AT_THE_END}))  # its id stands in some markup
     has_buttons = any(sample.capture.downloads for sample in study.samples)
     return placed if placed or has_buttons else _named_but_not_shown(study, in_body, title)
 

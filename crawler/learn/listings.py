@@ -21,6 +21,7 @@ from crawler.model import Exchange, Json
 from crawler.urls import resolve
 
 _SHORTEST_TITLE = 8
+_A_LONG_RUN = 8
 _CLIPPED = 24  # a card may cut its title short, but it shows this much
 
 
@@ -85,11 +86,16 @@ class Listing:
 
     @property
     def is_timeline(self) -> bool:
-        """Whether it is a long run of dated items, none of which is a link, that make up most of the page."""
+        """Whether its items are dated, and none is a link."""
         dated = [any(parse_exact(leaf.value) for leaf in leaves if leaf.value is not True) for leaves in self._leaves]
-        is_unlinked = not any(row.spot.zone.linked for row in self.rows)
-        shown = sum(len(fold(row_element(row.spot).text_content())) for row in self.rows)
-        return len(dated) >= 8 and all(dated) and is_unlinked and 4 * shown > 3 * len(self.rows[0].view.text)
+        return all(dated) and not any(row.spot.zone.linked for row in self.rows) and self.fills_the_page
+
+    @property
+    def fills_the_page(self) -> bool:
+        """Whether it is a long run of items, each with a title or an id of its own, that make up most of the page."""
+        shown = sum(len(fold(each.text_content())) for each in {row_element(row.spot) for row in self.rows})
+        has_fields = all(len(leaves) > 2 for leaves in self._leaves)
+        return len(self.rows) >= _A_LONG_RUN and has_fields and 3 * shown > 2 * len(self.rows[0].view.text)
 
     def varied_rows(self, least: int) -> list[Row]:
         """The first few rows, and one of each other type."""
@@ -208,7 +214,7 @@ def find_listings(samples: list[Sample], entries: set[str]) -> list[Listing]:
         for listing in _from_arrays(source) or _from_markup(source, entries)
     ]
     found = _joined([listing for listing in found if listing.exchanges])
-    labels = {fold(choice.label) for choice in samples[0].capture.choices}
+    labels = {fold(choice.label) for choice in samples[0].capture.choices if weight(choice.label) < _CLIPPED}
     listings, covered = [], set[str]()
     for listing in sorted(found, key=lambda listing: (-len(listing.exchanges), -len(listing.rows))):
         titles = {fold(row.title) for row in listing.rows} - labels

@@ -162,6 +162,7 @@ class _Learner:
             fields=Fields.model_validate(fields),
             content=content,
             originals=self._originals(),
+            documents=sorted({route for sample in self.study.samples for route in sample.document_routes}),
         )
 
     def records(self, recipe: PageRecipe) -> list[Record]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from crawler.adapters.calls import Place, places
-from crawler.adapters.expressions import PLACEHOLDER, as_text
+from crawler.adapters.expressions import PLACEHOLDER, as_text, search
 from crawler.adapters.lists import header_links
 from crawler.adapters.recipe import Pager
 from crawler.learn import hints
@@ -42,7 +42,9 @@ def _offered(exchange: Exchange) -> Known:
     leaves += Flattener([]).leaves(header_links(exchange.headers), ("links",))
     leaves.sort(key=lambda leaf: (bool(leaf.indexes), not hints.MORE(last_key(leaf.path))))
     paths = ((tuple(-1 if isinstance(s, Each) else s for s in leaf.path), leaf.value) for leaf in leaves)
-    return {spell(path): as_text(value) for path, value in paths if not isinstance(value, bool)}
+    offered = {spell(path): as_text(value) for path, value in paths if not isinstance(value, bool)}
+    arrays = dict.fromkeys(expression.removesuffix("[-1]") for expression in offered if expression.endswith("[-1]"))
+    return offered | {array: as_text(search(array, {"response": exchange.data})) for array in arrays}
 
 
 def _counter(values: list[Json], sizes: set[int]) -> tuple[Pager, str] | None:
@@ -99,7 +101,7 @@ def learn_paging(exchanges: list[Exchange], sizes: set[int], page_url: str) -> P
         values = [found.get(place) for found in sent]
         if len({as_text(value) for value in values}) < len(values) or None in values[1:]:
             continue
-        if counter := _counter(values, sizes):
+        if not isinstance(values[-1], list) and (counter := _counter(values, sizes)):
             pager, template = counter
             is_text_in_json = place[0] == "json" and isinstance(values[-1], str) and template == "@"
             paging.add(place, pager, template)

@@ -4,8 +4,10 @@ import re
 import zlib
 from functools import lru_cache
 
+from crawler.adapters.content import own_links
 from crawler.adapters.expressions import Scope, as_list, evaluate
 from crawler.adapters.recipe import CORE_FIELDS, PageRecipe
+from crawler.adapters.routes import route_of
 from crawler.extract.times import parse_exact
 from crawler.learn.endpoints import signature
 from crawler.learn.paths import is_id_key, is_tuple, tag_of
@@ -18,9 +20,11 @@ _TELLING_MARKUP = re.compile(
 _WIDGETS = re.compile(
     r"""<(iframe|button|template|canvas|[a-z]+-[a-z-]+)\b|\s(data-[a-z-]+)=|<script[^<>]*\ssrc=["']?([^"'?\s>]+)"""
 )
+_EMPTY_BOX = re.compile(r"""<(?:div|section|figure|ul)\s[^<>]*?(?:class|id)=["']?([\w-]+)[^<>]*>\s*</""")
+LINK = "link to "
 _EXTENSION = re.compile(r"\.(?:(pdf|docx?|xlsx?|pptx?|zip)|jpe?g|png|webp|avif|gif)(?:\?|$)", re.IGNORECASE)
 _LONG = 300
-_MINOR = re.compile(r": (text|number|true|html|link)$|^request |^document |\bdiffers$")
+_MINOR = re.compile(r": (text|number|true|html|link)$|^request |^document |^link to |\bdiffers$")
 
 
 @lru_cache(maxsize=8192)
@@ -75,12 +79,6 @@ def _general(key: str) -> str:
     return "*" if is_id_key(key) else key
 
 
-def data_shapes(name: str, data: Json, tags: list[str]) -> set[str]:
-    shapes: set[str] = set()
-    _walk(data, name, tags, shapes)
-    return shapes
-
-
 def _comparable(field: str, value: Json) -> Json:
     values = as_list(value)
     moment = parse_exact(values[0]) if field == "published" and values else None
@@ -96,11 +94,13 @@ def shapes_of(page: PageRecipe, scope: Scope, capture: Capture, record: Record) 
         _walk(scope.get(name), name, page.proven.tags, shapes)
     if page.is_generic and not page.render:
         widgets = {"".join(found) for found in _WIDGETS.findall(capture.source or capture.html)}
+        widgets |= set(_EMPTY_BOX.findall(capture.source or capture.html))
         shapes |= {"document has " + re.sub(r"\w*\d\w*", "*", widget) for widget in widgets}
     if page.render:
         own = set((scope["url"] or {}).values())
         made = [exchange.request for exchange in capture.exchanges if not exchange.embedded and not exchange.on_click]
         shapes |= {f"request {re.sub(r':[0-9]+', '', signature(request, own), count=1)}" for request in made}
+    shapes |= {LINK + route_of(link) for link in own_links(record)}
     values = dict(zip(CORE_FIELDS, (record.title, record.authors, record.published_at), strict=True))
     shapes |= {f"no {field}" for field, value in (values | {"text": record.text}).items() if not value}
     for field, ties in page.proven.ties.items():

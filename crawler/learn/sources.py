@@ -168,6 +168,15 @@ def anchor_columns(study: Study, made: list[Made]) -> list[tuple[Column, list[Ma
     return [(column, hits) for _, column, hits in sorted(ranked, key=lambda entry: entry[0])]
 
 
+def _markup_tests(study: Study, present: set[int], absent: set[int]) -> list[str]:
+    """A widget's own box is in the document only when there is something to put in it."""
+    marks = [set(re.findall(r'''(?:class|id)="[A-Za-z_ -]+"''', scope["document"])) for scope in study.scopes]
+    telling = set.intersection(*(marks[n] for n in present)).difference(*(marks[n] for n in absent))
+    document = study.scopes[min(present)]["document"]
+    boxes = [mark for mark in sorted(telling) if re.search(re.escape(mark) + r"[^<>]*>\s*</", document)]
+    return [f"contains(document, {literal(mark)})" for mark in boxes]
+
+
 def condition(study: Study, present: set[int], absent: set[int]) -> str:
     """A test that holds on the pages that made a request, and on none that did not."""
     tests = []
@@ -181,4 +190,5 @@ def condition(study: Study, present: set[int], absent: set[int]) -> str:
             tests.append(f"{column.expression} > `0`" if is_count and not column.is_many else column.expression)
         elif last_key(column.path) in study.tags and not column.is_many and not set(values) & set(others):
             tests += [f"{column.expression} == {literal(value)}" for value in dict.fromkeys(values)]
+    tests = tests or _markup_tests(study, present, absent)
     return " || ".join(sorted(tests, key=lambda test: ("[" in test, len(test)))[:2])

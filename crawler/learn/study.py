@@ -21,6 +21,7 @@ class Sample:
     capture: Capture
     view: View
     served: Record | None = None  # what the document gave before any script ran, if it had the article's text
+    document_routes: list[str] = field(default_factory=list)  # links in its body that turned out to give files
 
 
 @dataclass

@@ -20,6 +20,7 @@ _NOTES = {
     "stamp": "When this changes, the item is read again",
     "key": "What tells one item from another",
     "shown": "The copy that the page displays",
+    "documents": "Links in the body that give files",
     "originals": "Pattern in a picture's address -> what gives its full size",
 }
 
@@ -57,7 +58,9 @@ def _requests(prefix: str, section: Section) -> list[str]:
 
 def _page(prefix: str, header: str, page: PageRecipe, comment: str) -> list[str]:
     values = page.written()
-    lines = _table(header, {key: values[key] for key in ("match", "render", "originals") if values.get(key)}, comment)
+    lines = _table(
+        header, {key: values[key] for key in ("match", "render", "originals", "documents") if values.get(key)}, comment
+    )
     lines += _requests(prefix, page)
     lines += _table(
         f"[{prefix}.fields]", values.get("fields", {}), "A field that is left out is found in the page's markup."

@@ -85,8 +85,8 @@ class LearningAdapter(Adapter):
 
     async def review(self) -> Harvest:
         """Sitemaps wait until the lists are done, because a list says more about each entry."""
-        if sitemaps := await self._reach.sitemaps(self.context):
-            return Harvest(tasks=sitemaps)
+        if tasks := await self._reach.put_off(self.context):
+            return Harvest(tasks=tasks)
         checks = [template.final_check() for template in self.templates.values()]
         in_doubt = await asyncio.gather(self._plain.conclude(), *checks, return_exceptions=True)
         return Harvest(redo=[key for keys in in_doubt if isinstance(keys, list) for key in keys])
@@ -164,11 +164,14 @@ class LearningAdapter(Adapter):
             served = await read_whole(self.context, capture, self.zone)
         try:
             if served and not known and is_article(task, served):
-                raise IsArticle
+                raise IsArticle(task.url)
             async with aclosing(without_repeats(self._list(task, served))) as harvests:
                 async for harvest in harvests:
                     yield harvest
-        except IsArticle:
+        except IsArticle as article:
+            if task.data.get("steps"):  # what was pressed was an entry, and not a tab
+                yield Harvest(tasks=[Task(article.url)], skipped="It leads to an article.")
+                return
             try:
                 yield await self._item(task)
             except NotAnArticle as other:
@@ -214,23 +217,28 @@ class LearningAdapter(Adapter):
         )
 
     async def _list(self, task: Task, served: Reading | None) -> AsyncGenerator[Harvest, None]:
+        found = served.survey if served else None
         if (
             served
-            and served.survey.kind == "other"
-            and (not served.survey.scripted or self.context.settings.render == "never")
+            and found
+            and found.kind == "other"
+            and (not found.scripted or self.context.settings.render == "never")
         ):
             yield self._dead_end(task, served)
             return
-        lane = self.lane_for(task)
-        async with aclosing(lane.pages(served.survey if served else None)) as harvests:
+        lane, routes, held = self.lane_for(task), set[str](), list[Task]()
+        async with aclosing(lane.pages(found)) as harvests:
             async for harvest in harvests:
-                at_home = [entry for entry in harvest.tasks if self.context.in_scope(entry.url)]
-                if 2 * len(at_home) > len(harvest.tasks):  # the rest are advertisements
-                    harvest.tasks = [
-                        entry
-                        for entry in harvest.tasks
-                        if self.context.in_scope(entry.url) or site_of(entry.url) == site_of(task.url)
-                    ]
+                harvest.tasks = self._without_advertisements(task, harvest.tasks)
+                routes.update(route_of(entry.url) for entry in harvest.tasks[-3:] if entry.kind == "item")
                 while lane.surveys:
-                    harvest.tasks += self._reach.from_page(self.context, task, lane.surveys.pop())
+                    # A link that looks like an entry waits, since a later page will say more about it.
+                    for link in self._reach.from_page(self.context, task, lane.surveys.pop()):
+                        (held if route_of(link.url) in routes else harvest.tasks).append(link)
                 yield harvest
+        self._reach.later += held
+
+    def _without_advertisements(self, task: Task, entries: list[Task]) -> list[Task]:
+        """A few entries on other sites are advertisements; a list of nothing else is meant that way."""
+        at_home = [e for e in entries if self.context.in_scope(e.url) or site_of(e.url) == site_of(task.url)]
+        return at_home if 2 * len(at_home) > len(entries) else entries

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from crawler.adapters.generic import entry_tasks, linked_pages, listed
@@ -16,19 +16,21 @@ from crawler.engine.lanes.site import Site
 from crawler.engine.lanes.watching import Watched, learn_list, watch
 from crawler.errors import FetchError
 from crawler.extract.survey import Survey
+from crawler.learn.choices import choice_tasks
 from crawler.learn.study import Sample
-from crawler.model import Capture, Choice, Harvest, Json, Task, now
+from crawler.model import Capture, Harvest, Json, Task, now
 from crawler.urls import resolve, url_key
 
 log = logging.getLogger(__name__)
 
 _TRUSTED_FOR = timedelta(days=7)
-_MOST_CHOICES = 300
-_DEEPEST_CHOICE = 2
 
 
 class IsArticle(Exception):
     """What looked like a list before its scripts ran is an article."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
 
 
 class ListLane:
@@ -136,76 +138,59 @@ class ListLane:
 
     async def _learning(self, served: Survey | None) -> AsyncGenerator[Harvest, None]:
         site, task = self._site, self._task
-        watched = await watch(site, task, served)
-        opening, found = watched.samples[0].capture, watched.readings[0].survey
-        if found.kind == "article" and not watched.is_timeline:
-            raise IsArticle
+        async with site.watching:
+            watched = await watch(site, task, served)
+            opening, found = watched.samples[0].capture, watched.readings[0].survey
+            if found.kind == "article" and not watched.is_listing:
+                raise IsArticle(opening.url)
+            self.recipes = self._written() or ([] if watched.is_as_served else await learn_list(site, task, watched))
         self.surveys.append(found)
         self.samples = watched.samples
-        is_as_served = watched.is_as_served
-        self.recipes = self._written() or ([] if is_as_served else await learn_list(site, task, watched))
-        choices = self._choices(opening.choices) if found.kind == "list" or self.recipes else []
-        if not (self.recipes or choices or found.kind == "list"):
-            raise NotAnArticle(opening, watched.readings[0])
-        is_lasting = not choices and (
-            any(recipe.paging or recipe.render for recipe in self.recipes) or (is_as_served and not self.recipes)
-        )
-        plan = {"learned": now().isoformat(), "recipes": [recipe.written() for recipe in self.recipes]}
-        await site.context.remember(self._memory, plan if is_lasting else None)
-        extra = choices + self._left_over(watched)
-        is_plain = is_as_served and site.context.settings.render == "auto"
-        try:
-            async with aclosing(
-                self._by_recipes() if self.recipes else self._by_markup(render=not is_plain)
-            ) as harvests:
-                async for harvest in harvests:
-                    harvest.tasks, extra = extra + harvest.tasks, []
-                    yield harvest
-            is_covered = not self.recipes or watched.has_ended or any(r.paging or r.render for r in self.recipes)
-        except FetchError as error:
-            if not self.recipes or is_passing_fault(error) or not found.entries:
-                raise
-            site.context.note(f"The list at {task.url} went back to the browser: {error}")
-            await site.context.remember(self._memory, None)
-            is_covered = False
-        if not is_covered:
-            async with aclosing(self._by_markup(render=True)) as harvests:
-                async for harvest in harvests:
-                    harvest.tasks, extra = extra + harvest.tasks, []
-                    harvest.records, harvest.cut_short = [], None
-                    yield harvest
-
-    def _left_over(self, watched: Watched) -> list[Task]:
-        """Entries that the markup has and the recipes do not, such as pinned ones or a first page sent as HTML."""
-        if not self.recipes:
-            return []
-        site, task = self._site, self._task
-        mapped = {
-            t.key
-            for r in self.recipes
-            for s in watched.samples
-            for t in map_list(r.but(render=True), task, s.capture, site.zone).tasks
-        }
-        entries = {entry.key: entry for reading in watched.readings for entry in entry_tasks(reading.survey)}
-        return [entry for key, entry in entries.items() if key not in mapped]
-
-    def _choices(self, choices: list[Choice]) -> list[Task]:
-        """Tabs and selectors lead to further lists. Groups are combined in page order, so each pair comes once."""
-        task = self._task
-        made = task.data.get("groups", [])
-        groups = list(dict.fromkeys(choice.group for choice in choices))
-        later = (
-            groups[groups.index(made[-1]) + 1 :]
-            if made and made[-1] in groups
-            else [g for g in groups if g not in made]
-        )
-        return [
-            Task(
-                task.url,
-                "list",
-                {"steps": [*task.data.get("steps", []), asdict(choice.step)], "groups": [*made, choice.group]},
-                f"{task.key} > {choice.label}",
-            )
-            for choice in choices[:_MOST_CHOICES]
-            if choice.group in later and not choice.selected and len(made) < _DEEPEST_CHOICE
+        mapped = [
+            t for r in self.recipes for s in watched.samples for t in map_list(r, task, s.capture, site.zone).tasks
         ]
+        shown = [entry for reading in watched.readings for entry in entry_tasks(reading.survey)]
+        is_list = found.kind == "list" or bool(self.recipes)
+        titles = [entry.data.get("title", "") for entry in mapped + shown]
+        choices = choice_tasks(task, opening.choices, titles) if is_list or task.data.get("start") else []
+        if not is_list and not choices:
+            raise NotAnArticle(opening, watched.readings[0])
+        # A list that has no second page yet cannot show how it pages, so it is watched again next time.
+        await self._remember(not choices and (self._is_paged or (watched.is_as_served and not self.recipes)))
+        # The markup may have entries that the data lacks, such as pinned ones or a first page sent as HTML.
+        known = {entry.key for entry in mapped}
+        extra = choices + [entry for entry in shown if entry.key not in known and self.recipes]
+        async with aclosing(self._as_learned(watched)) as harvests:
+            async for harvest in harvests:
+                harvest.tasks, extra = extra + harvest.tasks, []
+                yield harvest
+
+    @property
+    def _is_paged(self) -> bool:
+        return any(recipe.paging or recipe.render for recipe in self.recipes)
+
+    async def _remember(self, is_lasting: bool) -> None:
+        plan = {"learned": now().isoformat(), "recipes": [recipe.written() for recipe in self.recipes]}
+        await self._site.context.remember(self._memory, plan if is_lasting else None)
+
+    async def _as_learned(self, watched: Watched) -> AsyncGenerator[Harvest, None]:
+        """By the recipes as far as they go, and otherwise by the markup."""
+        context = self._site.context
+        if self.recipes:
+            try:
+                async with aclosing(self._by_recipes()) as harvests:
+                    async for harvest in harvests:
+                        yield harvest
+                if watched.has_ended or self._is_paged:
+                    return
+            except FetchError as error:
+                if is_passing_fault(error) or not watched.readings[0].survey.entries:
+                    raise
+                context.note(f"The list at {self._task.url} went back to the browser: {error}")
+                await self._remember(False)
+        is_plain = watched.is_as_served and context.settings.render == "auto"
+        async with aclosing(self._by_markup(render=not is_plain)) as harvests:
+            async for harvest in harvests:
+                if self.recipes:  # they have given its rows, and told where its cards lead
+                    harvest.records, harvest.cut_short = [], None
+                yield harvest

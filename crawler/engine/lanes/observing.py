@@ -2,16 +2,23 @@
 
 from dataclasses import replace
 
+from crawler.adapters.content import add_linked_documents, own_links
 from crawler.adapters.generic import Reading, is_file, read_whole
 from crawler.adapters.pages import has_page
+from crawler.adapters.routes import route_of
 from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError
 from crawler.extract.page import Page
+from crawler.extract.survey.links import is_safe_to_open
 from crawler.fetch.fetcher import Visit
 from crawler.learn.rows import row_sample, way_in
 from crawler.learn.study import Sample
 from crawler.learn.view import View, fold
 from crawler.model import Capture, Record, Request, Step, Task
+
+_LONGEST_PLAIN_PAGE = 2500
+_ROUTES_TRIED = 8
+_MEDIA = ("image/", "audio/", "video/")
 
 
 class NotAnArticle(Exception):
@@ -20,6 +27,20 @@ class NotAnArticle(Exception):
     def __init__(self, capture: Capture, reading: Reading | None = None) -> None:
         self.capture, self.reading = capture, reading
         self.is_dead_end = reading is not None and reading.survey.kind != "list"
+
+
+class IsPlainPage(Exception):
+    """The page has a little text, but no date, and no list names it."""
+
+    def __init__(self, links: list[str]) -> None:
+        super().__init__("It is short and undated, and no list names it.")
+        self.links = links
+
+
+def refuse_if_plain(task: Task, record: Record, reading: Reading) -> None:
+    is_asked_for = task.kind == "item" or task.data.get("start") or task.data.get("is_wanted")
+    if not (is_asked_for or record.published_at or record.attachments or len(record.text) > _LONGEST_PLAIN_PAGE):
+        raise IsPlainPage(reading.survey.links)
 
 
 def is_article(task: Task, reading: Reading) -> bool:
@@ -56,11 +77,31 @@ async def _observe_page(site: Site, task: Task) -> Sample:
         reading = await read_whole(context, capture, site.zone)
     if not is_article(task, reading):
         raise NotAnArticle(served, reading)
+    refuse_if_plain(task, reading.article, reading)
+    routes = await _document_routes(site, reading.article)
+    for article in (reading.article, as_served.article):
+        add_linked_documents(article, routes)
     text = fold(as_served.article.text)
     shown = [fold(line) for line in reading.article.text.splitlines()]
     is_whole = sum(len(line) for line in shown if line in text) >= 0.9 * sum(map(len, shown))
     is_served = is_whole and is_article(task, as_served)
-    return Sample(task, capture, view_of(capture, reading.article), as_served.article if is_served else None)
+    return Sample(task, capture, view_of(capture, reading.article), as_served.article if is_served else None, routes)
+
+
+async def _document_routes(site: Site, article: Record) -> list[str]:
+    """A link need not say that it leads to a file, so one of each kind in the body is tried."""
+    links = {route_of(link): link for link in own_links(article) if is_safe_to_open(link)}
+    for route, link in [(route, link) for route, link in links.items() if route not in site.is_document][
+        :_ROUTES_TRIED
+    ]:
+        try:
+            capture = await site.context.fetcher.get(Request(link, headers={"referer": article.url}))
+        except FetchError as error:
+            if not error.final and (error.status or 500) >= 500:
+                raise
+            continue
+        site.is_document[route] = is_file(capture) and not capture.headers.get("content-type", "").startswith(_MEDIA)
+    return [route for route in links if site.is_document.get(route)]
 
 
 async def _observe_row(site: Site, task: Task) -> Sample:

@@ -7,13 +7,13 @@ from crawler.adapters.generic import Reading, is_file, read_whole
 from crawler.adapters.pages import fetch_page, lane_of, map_page, scope_of, with_clicks_made
 from crawler.adapters.recipe import PageRecipe
 from crawler.channels.document import identify
-from crawler.engine.lanes.observing import NotAnArticle, is_article
+from crawler.engine.lanes.observing import IsPlainPage, NotAnArticle, is_article, refuse_if_plain
 from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError
 from crawler.fetch.headers import download_name
 from crawler.learn.audit import differences, unsigned
 from crawler.learn.page import record_of
-from crawler.learn.shapes import surprises
+from crawler.learn.shapes import LINK, surprises
 from crawler.learn.study import Sample
 from crawler.model import Download, Harvest, Record, Request, Task
 
@@ -54,8 +54,11 @@ async def attempt(site: Site, recipe: PageRecipe, task: Task) -> Attempt:
         if reading.survey.kind != "shell" and not capture.rendered:
             raise NotAnArticle(capture, reading)
         result.doubts = ["no article"]
-    elif recipe.proven and not is_static:
-        result.doubts = surprises(recipe, scope, capture, record)
+        return result
+    if reading:
+        refuse_if_plain(task, record, reading)
+    if recipe.proven:
+        result.doubts = [d for d in surprises(recipe, scope, capture, record) if not is_static or d.startswith(LINK)]
     return result
 
 
@@ -81,7 +84,7 @@ async def replay(site: Site, recipe: PageRecipe, sample: Sample) -> Attempt | st
         }:
             return "its full-size pictures did not come"
         return result if await _downloads_work(site, record, sample) else "its downloads gave other files"
-    except NotAnArticle:
+    except (NotAnArticle, IsPlainPage):
         return "no article came"
     except FetchError as error:
         return str(error).rstrip(".")

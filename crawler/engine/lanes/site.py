@@ -23,11 +23,14 @@ class Site:
     zone: str | None
     written: Recipe  # the recipe file that the run started from; empty for `crawl url`
     caller: Caller = field(init=False)
+    watching: asyncio.Semaphore = field(init=False)
     measures: Measures = field(default_factory=Measures)
+    is_document: dict[str, bool] = field(default_factory=dict)  # by the route of a link in an article
     _studying: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def __post_init__(self) -> None:
         self.caller = Caller(self.context.fetcher)
+        self.watching = asyncio.Semaphore(self.context.settings.tabs)  # each list being watched holds a tab
 
     def memory_key(self, name: str) -> str:
         """What was learned with the browser forced on says nothing about the other lanes."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from crawler.adapters.generic import Reading, read_whole
 from crawler.adapters.lists import ListReader, map_list
 from crawler.adapters.recipe import ListRecipe
+from crawler.engine.lanes.exploring import is_home
 from crawler.engine.lanes.observing import steps_of, view_of
 from crawler.engine.lanes.replaying import is_passing_fault, with_cause
 from crawler.engine.lanes.site import Site
@@ -35,7 +36,7 @@ class Watched:
     samples: list[Sample] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
     has_ended: bool = False
-    is_timeline: bool = False
+    is_listing: bool = False  # whatever its markup suggests
     is_as_served: bool = False  # its scripts add no entries, at first or on scrolling and pressing
 
 
@@ -60,8 +61,8 @@ async def watch(site: Site, task: Task, served: Survey | None) -> Watched:
             await add(capture)
             answered = 1 + sum(bool(sample.capture.exchanges) for sample in watched.samples[1:])
             is_prose = watched.readings[0].survey.kind == "article"
-            watched.is_timeline = watched.is_timeline or (is_prose and _has_listing(watched))
-            is_leaf = is_prose and not watched.is_timeline
+            watched.is_listing = watched.is_listing or (is_prose and _has_listing(watched))
+            is_leaf = is_prose and not watched.is_listing
             if is_leaf or answered >= PAGES_WATCHED or len(watched.samples) > _MOST_ADVANCES:
                 return watched
     watched.is_as_served = served is not None and all(_shows_the_same(served, r.survey) for r in watched.readings)
@@ -74,8 +75,10 @@ async def watch(site: Site, task: Task, served: Survey | None) -> Watched:
 
 
 def _has_listing(watched: Watched) -> bool:
-    """A page of news flashes reads like an article, but each of its paragraphs has a time of its own in the data."""
-    return any(listing.is_timeline for listing in find_listings(watched.samples[:1], set()))
+    """News flashes, or long teasers that are not links, read like an article. Their data shows them to be a list."""
+    is_dated = watched.readings[0].article.published_at is not None and not is_home(watched.samples[0].task.url)
+    listings = find_listings(watched.samples[:1], set())
+    return any(listing.is_timeline or (listing.fills_the_page and not is_dated) for listing in listings)
 
 
 async def _pressed(site: Site, task: Task, row: Row) -> Led | None:
@@ -83,7 +86,12 @@ async def _pressed(site: Site, task: Task, row: Row) -> Led | None:
     steps = (*steps_of(task.data.get("steps", [])), Step("seek", f"text={row.title}"))
     if not (step := way_in(row.view, row.title)):
         return None
-    capture = await site.context.fetcher.render(Visit(task.url, (*steps, step), dom=False))
+    try:
+        capture = await site.context.fetcher.render(Visit(task.url, (*steps, step), dom=False))
+    except FetchError as error:
+        if is_passing_fault(error) and error.status:
+            raise
+        return None  # an advertisement, say, that leads where we may not go
     return (
         None if capture.downloads or clean_url(capture.url) == clean_url(row.view.base_url) else (row.item, capture.url)
     )
@@ -155,8 +163,9 @@ async def _cheapest(
 async def learn_list(site: Site, task: Task, watched: Watched) -> list[ListRecipe]:
     """Recipes for each listing that the page's data explains."""
     entries = {entry.url for reading in watched.readings for entry in reading.survey.entries}
-    recipes = []
-    for listing in await asyncio.to_thread(find_listings, watched.samples, entries):
+    recipes: list[ListRecipe] = []
+    listings = await asyncio.to_thread(find_listings, watched.samples, entries)
+    for listing in listings:
         led = await _where_entries_lead(site, task, listing)
         links = (
             explain_links(listing, led, watched.samples[0].capture.url)
@@ -165,6 +174,8 @@ async def learn_list(site: Site, task: Task, watched: Watched) -> list[ListRecip
             if listing.title
             else Links("item")
         )
-        if links or (not led and listing.may_stand_alone):
+        # Beside a longer list, entries that lead nowhere we know of are only a ranking or a ticker.
+        is_main = len(listing.rows) == max(len(each.rows) for each in listings)
+        if links or (not led and listing.may_stand_alone and (is_main or not recipes)):
             recipes += await _cheapest(site, replace(task, data=task.data | {"list": {}}), watched, listing, links)
     return recipes
