@@ -26,6 +26,7 @@ _LABEL = re.compile(
 _DOWNLOAD_LABEL = re.compile(r"download|herunterladen|télécharger|descargar|attachment|下载|下載|附件", re.I)
 _KIND_LABEL = re.compile(r"\b(?:document|filing|report|supplement|paper|transcript|copy)\b|报告|全文|文件|白皮书", re.I)
 _STORED_FILE = re.compile(r"/(?:doc(?:ument)?s?|files?|blobs|downloads?|attachments?|bitstreams?)/[\da-f-]{10,}$", re.I)
+_ENDS_IN_ID = re.compile(r"[/=](?=[a-z-]*\d)[\da-f-]{8,}/?$", re.I)
 _SIZE_LABEL = re.compile(r"[(\[（,]\s*\d[\d.,]*\s?[kM]i?B\s*[)\]）]", re.I)
 _SOFTWARE = re.compile(r"\bapp\b|reader|player|客户端|阅读器", re.I | re.ASCII)
 _TYPE = re.compile(r"application/(?:pdf|zip|msword|vnd\.(?:ms-|openxmlformats|oasis))", re.I)
@@ -55,7 +56,7 @@ def _promises_file(label: str, url: str) -> bool:
     promised = (
         _LABEL.search(label)
         or _SIZE_LABEL.search(label)
-        or (_DOWNLOAD_LABEL.search(label) and _DOWNLOAD_IN_URL.search(url))
+        or (_DOWNLOAD_LABEL.search(label) and (_DOWNLOAD_IN_URL.search(url) or _ENDS_IN_ID.search(url)))
         or (_STORED_FILE.search(url) and _KIND_LABEL.search(label))
     )
     return bool(promised) and not _SOFTWARE.search(label)

@@ -43,3 +43,8 @@ def test_a_relative_base_is_resolved_against_the_document():
 def test_nesting_that_would_lose_text_is_refused():
     with pytest.raises(OverLimit, match="deep"):
         Page("<font>" * 3000 + "Text", "https://example.org/")
+
+
+def test_an_article_is_in_the_body_though_the_tag_is_left_out():
+    tree = Page("<html><title>Tides</title><article><p>High water at noon.</p></article>", "https://example.org/").tree
+    assert tree.xpath("string(body/article)") == "High water at noon."

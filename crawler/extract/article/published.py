@@ -25,6 +25,7 @@ _PUBLISHED_TAGS = (
 )  # fmt: skip
 _VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "dcterms.created", "dc.date.created", "datecreated")
 _CHANGED = re.compile(r"updat|modifi|aktualis|änder|bearbeitet|à jour|actualiz|aggiorn|edited|更新|修改|수정", re.I)
+_ANOTHER_DATE = re.compile(r"\b(?:clos(?:es|ing)|deadline|expir\w+|due|effective|valid)\b|截止|有效期|生效|开标", re.I)
 _IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)([/-]?)([01]\d)(?:\2|/)([0-3]\d)(?!\d)")
 _IN_SCRIPT = re.compile(r'"(?:datePublished|published_?[aA]t|pub(?:lish|lished|lication)?_?[dD]ate)": ?"([^"]{8,40})"')
 _DATELINE_END = re.compile(r"\s?[|–—:)）/电讯]|\s-+\s|\.?\s[A-ZÄÖÜ][a-zäöü]")
@@ -110,7 +111,10 @@ def _in_line(line: Node, outline: Outline, clock: Clock) -> Iterator[tuple[Momen
     is_label = line.role is Role.LABEL or bool(PUBLISHING.search(text))
     if not is_label and ((is_caption(line) and not text[:1].isdigit()) or (line.size > 60 and ends_sentence(text))):
         return  # a caption or a sentence tells when something happened
+    term = line.element.getprevious() if line.element.tag in ("dd", "td") else None
     for moment in clock.read([text]):
+        if _ANOTHER_DATE.search(text.partition(moment.raw)[0][-25:] or ("" if term is None else term.text_content())):
+            continue
         if re.search(r"\d", moment.raw) or line.role is Role.LABEL or len(text) < 12:  # not "USA Today"
             yield moment, bool(_CHANGED.search(text.partition(moment.raw)[0][-25:]))
 

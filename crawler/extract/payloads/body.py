@@ -15,6 +15,7 @@ from crawler.extract.payloads.plain import plain, too_deep
 from crawler.model import Json
 
 _GUARD = re.compile(r"\)\]\}'?,?|while ?\((?:1|true)\);?|for ?\(;;\);?|\{\} ?&&|throw [^;\n]{1,80};|&&&START&&&")
+_ENCODED_TWICE = re.compile(rb'"\[{0,2}[{\[]\\"')
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _MARKUP = re.compile(r"<(?:[!?]|[a-zA-Z][\w:-]*[\s/>])")
 _CODE = re.compile(
@@ -42,7 +43,8 @@ def decode_body(body: bytes, content_type: str) -> Json | None:
 
 def _decode(body: bytes, content_type: str) -> Json:
     with suppress(orjson.JSONDecodeError):
-        return _revived([orjson.loads(body)], len(body))
+        data = _revived([orjson.loads(body)], len(body))
+        return _unwrapped(data) if _ENCODED_TWICE.search(body) else data
     media_type = content_type.lower().partition(";")[0].strip()
     if body.startswith(_BINARY_STARTS):
         return None
@@ -51,6 +53,18 @@ def _decode(body: bytes, content_type: str) -> Json:
     if _MARKUP.match(body[:200].decode("latin-1").lstrip()) and "markdown" not in media_type:
         return None
     return _decode_text(html_to_unicode(content_type, body)[1], media_type)
+
+
+def _unwrapped(node: Json) -> Json:
+    """With each string that holds a JSON object or array replaced by it."""
+    if isinstance(node, dict):
+        return {key: _unwrapped(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return [_unwrapped(value) for value in node]
+    if isinstance(node, str) and node.startswith(('{"', '["', "[{", "[[")):
+        with suppress(orjson.JSONDecodeError):
+            return _unwrapped(orjson.loads(node))
+    return node
 
 
 def _decode_text(text: str, media_type: str) -> Json:

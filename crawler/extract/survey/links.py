@@ -125,6 +125,12 @@ def _role(link: Link, own_key: str) -> Role:
     return "useless" if switches_language or ACTION.fullmatch(link.label) else "page"
 
 
+def is_safe_to_open(url: str) -> bool:
+    """Whether an address, by itself, looks like neither an action nor a media file."""
+    _, path, query = split_key(url_key(url).lower())
+    return not (_ACTION_PATH.search(path) or _ACTION_QUERY.search(query) or _OTHER_FILE.search(path))
+
+
 def distinct(urls: Iterable[str], without: Iterable[str] = ()) -> list[str]:
     seen = set(map(url_key, without))
     kept = []

@@ -16,6 +16,24 @@ async function openExpanders() {
   }
 }
 
+/** A tab of attachments or pictures may load only when it is opened. It is left open, so its buttons can be pressed. */
+async function openFileTabs() {
+  const holdsFiles = (it) => /^\W*(documents?|attachments?|downloads?|files|resources|photos|images|gallery|附件|相关文件|图集)\W*\d*\W*$/i.test(textOf(it));
+  const isTab = (it) => it.matches("[role=tab], summary") || /tab|accordion/i.test(`${namesOf(it)} ${namesOf(parentOf(it))}`);
+  const tabs = shownControls(contentRoot()).filter((it) => isTab(it) && holdsFiles(it) && !isCurrent(it) && !isFurniture(it));
+  const panels = selectAll("[role=tabpanel], [class*=tab-pane], [class*=tabpanel]").filter(isShown);
+  if (panels.some((panel) => panel.querySelectorAll("a[href]").length > 7)) return; // a list's tabs are lists of their own
+  for (const tab of tabs.slice(0, 4)) {
+    await pressInPlace(tab);
+    departures.held.length = 0;
+    panels.push(...selectAll("[role=tabpanel], [class*=tab-pane], [class*=tabpanel]").filter(isShown));
+  }
+  for (const panel of panels.filter((it) => !isShown(it))) {
+    panel.hidden = false;
+    panel.style.setProperty("display", "block", "important");
+  }
+}
+
 function contentPictures(root = contentRoot()) {
   const isSmall = (img) => img.matches("[width], [height]") && Math.max(img.getAttribute("width"), img.getAttribute("height")) < 100;
   const isContent = (img) => isWebUrl(img.src) && !isSmall(img) && !isFurniture(img) && !nearest(img, isPlainLink, 6);
@@ -62,6 +80,7 @@ async function stepCarousels() {
 async function reveal() {
   if (contentRoot() === document) await scrollThrough();
   await openExpanders();
+  await openFileTabs();
   await stepCarousels();
   for (const scroller of findScrollers()) scroller.scrollTo({ top: 0, behavior: "instant" });
   await settle();
