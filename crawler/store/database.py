@@ -24,6 +24,10 @@ T = TypeVar("T")
 Values = Mapping[str, Any]
 FILE_NAME = "crawl.sqlite"
 _WRITE_LOCK = 0x637261776C
+# A machine that vanishes during its turn must not hold up the others for ever.
+_TAKE_TURN = (
+    f"SELECT pg_advisory_xact_lock({_WRITE_LOCK}), set_config('idle_in_transaction_session_timeout', '120s', true)"
+)
 _version = Table("alembic_version", sql.MetaData(), sql.Column("version_num", sql.String(32), primary_key=True))
 
 
@@ -68,7 +72,7 @@ class Database:
     def writing(self) -> Iterator[Connection]:
         """A transaction. Writers take turns, so each may read and then write."""
         with self.reading() as connection:
-            turn = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+            turn = "BEGIN IMMEDIATE" if self.is_sqlite else _TAKE_TURN
             connection.exec_driver_sql(turn)
             yield connection
             connection.commit()

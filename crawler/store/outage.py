@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 PATIENCE_SECONDS = 300
 _RETRY_SECONDS = 0.5
+_LOST = ("08", "57P", "25P03")  # SQLSTATEs: connection faults, shutdown or start-up, and a turn held too long
 
 
 class Patience:
@@ -39,7 +40,7 @@ def is_outage(error: BaseException | None) -> bool:
     """Whether the cause is a connection that psycopg lost or could not make, rather than a refused statement."""
     psycopg = sys.modules.get("psycopg")  # not loaded, and perhaps not installed, where SQLite is used
     while error and psycopg:
-        if isinstance(error, psycopg.OperationalError):
-            return not error.sqlstate or bool(error.sqlstate.startswith(("08", "57P")))
+        if isinstance(error, psycopg.Error):
+            return error.sqlstate.startswith(_LOST) if error.sqlstate else isinstance(error, psycopg.OperationalError)
         error = error.__cause__
     return False
