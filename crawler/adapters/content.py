@@ -167,7 +167,7 @@ def own_links(record: Record) -> list[str]:
     links = _MARKDOWN_LINK.findall(record.markdown) if "](" in record.markdown else []
     files = {url for asset in (*record.images, *record.attachments) for url in (asset.source_url, *asset.fallback_urls)}
     site = site_of(record.url)
-    return [link for link in dict.fromkeys(links) if link not in files and site_of(link) == site]
+    return [link for link in dict.fromkeys(links + record.links) if link not in files and site_of(link) == site]
 
 
 def add_linked_documents(record: Record, routes: list[str]) -> None:

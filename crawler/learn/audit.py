@@ -1,6 +1,7 @@
 """Checks a mapped record against what its page showed, and one lane's record against another's."""
 
 from collections import Counter
+from datetime import timedelta
 from urllib.parse import unquote
 
 from crawler.adapters.expressions import as_text
@@ -8,10 +9,12 @@ from crawler.adapters.pages import has_page
 from crawler.learn import hints
 from crawler.learn.addresses import file_stem
 from crawler.learn.paths import names_on
-from crawler.learn.study import Study
+from crawler.learn.study import Sample, Study
 from crawler.learn.text import SENTENCE
 from crawler.learn.view import fold, weight
 from crawler.model import Record
+
+_A_DAY = timedelta(days=1)
 
 
 def _asides(study: Study, n: int) -> str:
@@ -36,7 +39,8 @@ def unaccounted(study: Study, n: int, record: Record) -> list[str]:
     problems = []
     for line in view.seen.text.splitlines():
         folded = fold(line)
-        if weight(folded) >= 2 * SENTENCE and folded not in kept and folded not in folded_asides:
+        is_prose = weight(folded) >= (SENTENCE if line.endswith((".", "!", "?", "。")) else 2 * SENTENCE)
+        if is_prose and folded not in kept and folded not in folded_asides:
             spot = view.find(line)
             if not has_page(sample.task) and _is_put_together(study, n, folded):
                 continue
@@ -60,6 +64,18 @@ def unaccounted(study: Study, n: int, record: Record) -> list[str]:
     files = {(file.source_url, None) for file in view.seen.attachments if linked[file.source_url] == 1}
     files |= {(download.request.url, download.request.body) for download in sample.capture.downloads}  # type: ignore[misc]
     return problems + ["a download"] * (len(record.attachments) < len(files))
+
+
+def contradicts(sample: Sample, record: Record) -> bool:
+    """Whether the page plainly shows another title, author or time than the record has."""
+    view, seen = sample.view, sample.view.seen
+    claims = [record.title] * bool(seen.title) + (record.authors if seen.authors else [])
+    is_exact = seen.published_precision in ("minute", "second") and not (seen.zone_assumed or record.zone_assumed)
+    gap = seen.published_at - record.published_at if is_exact and seen.published_at and record.published_at else None
+    is_as_seen = (record.title, record.authors) == (seen.title, seen.authors)
+    return (not is_as_seen and not all(view.find(claim) for claim in claims if claim)) or bool(
+        gap and abs(gap) > _A_DAY
+    )
 
 
 def unsigned(url: str) -> str:

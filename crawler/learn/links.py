@@ -1,10 +1,11 @@
 """Explains where a list's entries lead, from their links or from where pressing one went."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from crawler.adapters.expressions import PLACEHOLDER, as_text, literal
+from crawler.adapters.expressions import PLACEHOLDER, as_text, literal, search
 from crawler.extract.documents import document_of
 from crawler.learn import hints
 from crawler.learn.addresses import PICTURE_FILE
@@ -23,7 +24,18 @@ class Links:
     left_out: str = ""  # a JMESPath filter that drops what is not an entry, such as advertisements
 
 
+def _attribute_values(card: str) -> Known:
+    """The ids in a card's markup: whole attributes, and the arguments of its inline handlers."""
+    attributes = re.findall(r'''\s((?:data-[\w-]+|id|value|onclick|href)=")([^"]*)"''', card)
+    markers = [name + "".join(re.findall(r"^.*?\(\s*'?", value)) for name, value in attributes]
+    expressions = (f"after(item, {literal(marker)})[0]" for marker in markers)
+    whole = {expression: value for expression in expressions if (value := search(expression, {"item": card}))}
+    return whole | {f"digits({e})": digits for e in whole if (digits := search(f"digits({e})", {"item": card}))}
+
+
 def item_values(item: Json) -> Known:
+    if isinstance(item, str):
+        return _attribute_values(item)
     leaves = [leaf for leaf in Flattener([]).leaves(item, ("item",)) if not leaf.indexes and leaf.value is not True]
     leaves.sort(key=lambda leaf: (not hints.IDENTIFIER(last_key(leaf.path)), len(leaf.path)))
     return {spell(leaf.path): as_text(leaf.value) for leaf in leaves}
@@ -33,7 +45,7 @@ def page_link(row: Row) -> str | None:
     """The page that an entry links to: the link round its title, or else one in its card that carries its id."""
     element, values = row.spot.element, [value for value in item_values(row.item).values() if len(value) > 3]
     around = [element, *element.iterancestors("a")]
-    for link in around + list(row_element(row.spot).iter("a")):
+    for link in around + list(row_element(row.spot.element).iter("a")):
         href = link.get("href", "") if link.tag == "a" else ""
         url = resolve(row.view.base_url, href) if href.strip("#") else None
         if not url or clean_url(url) == clean_url(row.view.base_url):
@@ -44,7 +56,7 @@ def page_link(row: Row) -> str | None:
     return None
 
 
-def _template(led: list[Led], page_url: str) -> str | None:
+def link_template(led: list[Led], page_url: str) -> str | None:
     cases = [(unquote(clean_url(url)), item_values(item)) for item, url in led]
     for expression in cases[0][1]:
         links = [(resolve(page_url, known.get(expression, "")) or "", url) for url, known in cases]
@@ -83,8 +95,8 @@ def explain_links(listing: Listing, led: list[Led], page_url: str) -> Links | No
     left_out = " && ".join(
         test(tag, "!=") for tag in sorted(others, key=str) if tag in elsewhere or hints.ASIDE(str(tag[1]))
     )
-    if template := _template(wanted, page_url):
+    if template := link_template(wanted, page_url):
         return Links(template, left_out)
-    templates = {tag: _template(group, page_url) for tag, group in groups.items()}
+    templates = {tag: link_template(group, page_url) for tag, group in groups.items()}
     branches = [f"item.{test(tag, '==')} && {_as_expression(t)}" for tag, t in templates.items() if tag and t]
     return Links(" || ".join(branches), left_out) if len(branches) == len(templates) else None

@@ -93,7 +93,7 @@ class Listing:
     @property
     def fills_the_page(self) -> bool:
         """Whether it is a long run of items, each with a title or an id of its own, that make up most of the page."""
-        shown = sum(len(fold(each.text_content())) for each in {row_element(row.spot) for row in self.rows})
+        shown = sum(len(fold(each.text_content())) for each in {row_element(row.spot.element) for row in self.rows})
         has_fields = all(len(leaves) > 2 for leaves in self._leaves)
         return len(self.rows) >= _A_LONG_RUN and has_fields and 3 * shown > 2 * len(self.rows[0].view.text)
 
@@ -113,9 +113,9 @@ def locate(view: View, title: str) -> Spot | None:
     return Spot(int(picture.position), picture.zone, picture.element) if picture else None
 
 
-def row_element(spot: Spot) -> Element:
+def row_element(start: Element) -> Element:
     """The entry's whole card or table row: the nearest ancestor that repeats, and is not a mere cell."""
-    element = candidate = spot.element
+    element = candidate = start
     while (parent := element.getparent()) is not None and parent.tag not in ("body", "html"):
         twins = [other for other in parent if other.tag == element.tag and len(other) and len(element)]
         likes = [other for other in twins if other.get("class", "").split()[:1] == element.get("class", "").split()[:1]]

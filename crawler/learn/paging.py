@@ -101,12 +101,13 @@ def learn_paging(exchanges: list[Exchange], sizes: set[int], page_url: str) -> P
         values = [found.get(place) for found in sent]
         if len({as_text(value) for value in values}) < len(values) or None in values[1:]:
             continue
-        if not isinstance(values[-1], list) and (counter := _counter(values, sizes)):
-            pager, template = counter
-            is_text_in_json = place[0] == "json" and isinstance(values[-1], str) and template == "@"
-            paging.add(place, pager, template)
-            if is_text_in_json:
+        source = None if hints.SECRET(str(place[-1]).lower().replace("token", "")) else _carried(values, offers)
+        # A cursor may look like a count, but only a bare number is safe to count on.
+        is_countable = str(values[-1]).isdigit() or not (source or isinstance(values[-1], list))
+        if is_countable and (counter := _counter(values, sizes)):
+            paging.add(place, *counter)
+            if place[0] == "json" and isinstance(values[-1], str) and counter[1] == "@":
                 paging.given[place] = re.sub(r"paging\.\w+", r"to_string(\g<0>)", paging.given[place])
-        elif not hints.SECRET(str(place[-1]).lower().replace("token", "")) and (source := _carried(values, offers)):
+        elif source:
             paging.add(place, Pager(start=values[0], next=source))
     return paging

@@ -32,7 +32,7 @@ def way_in(view: View, title: str) -> Step | None:
     spot = locate(view, title)
     if not spot:
         return None
-    row = row_element(spot)
+    row = row_element(spot.element)
     for control in filter(_is_control, row.iterdescendants()):
         label = squeeze(control.text_content()) or control.get("aria-label") or control.get("title") or ""
         if _OPENS.search(label) and title not in label:
@@ -76,8 +76,12 @@ def row_sample(task: Task, before: Capture, after: Capture) -> Sample:
     spot = locate(View([earlier.tree], earlier.base_url, Record(url=task.url)), title)
     if not spot:
         raise FetchError(f"{task.url} does not show its entry {title!r}.")
-    opened = None if after is before else _opened(earlier, page, row_element(spot))
-    roots = [row_element(spot)] if opened is None or opened.tag in ("body", "html") else [opened, row_element(spot)]
+    opened = None if after is before else _opened(earlier, page, row_element(spot.element))
+    roots = (
+        [row_element(spot.element)]
+        if opened is None or opened.tag in ("body", "html")
+        else [opened, row_element(spot.element)]
+    )
     content = render(roots[:1], page.base_url)
     lines = [line for line in content.text.splitlines() if weight(line) >= SENTENCE and fold(line) != fold(title)]
     attachments = render(roots, page.base_url).attachments

@@ -70,7 +70,8 @@ def rewrite_between(pairs: list[tuple[str, str]]) -> tuple[str, str] | None:
     old, new = (re.split(r"([/_.?&=,!@-])", url) for url in pairs[0])
     same = len(shared_start(old, new))
     shared_end = len(shared_start(old[same:][::-1], new[same:][::-1]))
-    start, spare = max(same - 1, 0), max(shared_end - 1, 0)
+    # The separators on either side keep the pattern from matching elsewhere.
+    start, spare = same - (same > 0 and not old[same - 1].isalnum()), max(shared_end - 1, 0)
     before, after = ("".join(tokens[start : len(tokens) - spare]) for tokens in (old, new))
     if not shared_end and not re.search(r"\w", before):
         before, after = "".join(old[start - 1 :]), "".join(new[start - 1 :])

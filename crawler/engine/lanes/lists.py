@@ -13,7 +13,7 @@ from crawler.adapters.recipe import ListRecipe
 from crawler.engine.lanes.observing import NotAnArticle, steps_of
 from crawler.engine.lanes.replaying import is_passing_fault
 from crawler.engine.lanes.site import Site
-from crawler.engine.lanes.watching import Watched, learn_list, watch
+from crawler.engine.lanes.watching import Watched, learn_cards, learn_list, watch
 from crawler.errors import FetchError
 from crawler.extract.survey import Survey
 from crawler.learn.choices import choice_tasks
@@ -45,6 +45,7 @@ class ListLane:
         self.samples: list[Sample] = []
         self.has_entries = False
         self._is_rendered = False
+        self._cards: ListRecipe | None = None
 
     def row_template(self, recipe: ListRecipe) -> str:
         """The name under which this list's items are learned, if they have no pages."""
@@ -52,7 +53,7 @@ class ListLane:
 
     def as_markup_recipe(self) -> ListRecipe:
         steps = list(steps_of(self._task.data.get("steps", [])))
-        return ListRecipe(url=self._task.url, steps=steps, render=self._is_rendered)
+        return (self._cards or ListRecipe()).but(url=self._task.url, steps=steps, render=self._is_rendered)
 
     async def pages(self, served: Survey | None) -> AsyncGenerator[Harvest, None]:
         """`served` is what the page holds before any script runs."""
@@ -130,7 +131,10 @@ class ListLane:
         harvest = listed(capture, found)
         self.has_entries |= bool(harvest.tasks or harvest.records)
         self._is_rendered = capture.rendered
-        if found.pressable > len(found.entries) + len(found.rows):
+        if self._cards and (entries := map_list(self._cards, self._task, capture, self._site.zone).tasks):
+            harvest.tasks += entries
+            self.has_entries = True
+        elif found.pressable > len(found.entries) + len(found.rows):
             harvest.cut_short = f"{found.pressable} entries open only when pressed, and no data tells where they lead."
         elif found.has_more_control and self._site.context.settings.render == "never":
             harvest.cut_short = "Its further pages need the browser, which --render never forbids."
@@ -144,6 +148,7 @@ class ListLane:
             if found.kind == "article" and not watched.is_listing:
                 raise IsArticle(opening.url)
             self.recipes = self._written() or ([] if watched.is_as_served else await learn_list(site, task, watched))
+            self._cards = None if self.recipes else await learn_cards(site, task, watched)
         self.surveys.append(found)
         self.samples = watched.samples
         mapped = [

@@ -12,7 +12,7 @@ from crawler.engine.lanes.proving import SAMPLES_FOR_PROOF, Prover, Verdict
 from crawler.engine.lanes.replaying import Attempt, as_observed, attempt, is_passing_fault, replay
 from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError, Gone
-from crawler.learn.audit import differences
+from crawler.learn.audit import contradicts, differences
 from crawler.learn.edits import with_edits
 from crawler.learn.page import Way, record_of
 from crawler.learn.shapes import is_minor
@@ -187,15 +187,14 @@ class Template:
         verdict = await self._prover.judge(self.samples, new, self._way)
         record = verdict.harvests[0].records[0]
         is_wrong = case.fast is None or bool(differences(record, case.fast, is_generic=verdict.recipe.has_generic_body))
+        # No recipe that fits the old samples fits this one too.
+        is_at_odds = bool(self.recipe and self.samples) and self._is_at_odds(new[0], record)
         log.debug("%s: doubts %s, wrong %s, %s %s", case.task.url, case.doubts, is_wrong, verdict.way, verdict.refusals)
-        if case.is_check and not is_wrong:
+        if case.is_check and not is_wrong and not is_at_odds:
             self._checked_up_to, case.outcome = len(self._read), verdict.harvests[0]
             return
-        if (
-            self.recipe
-            and (case.is_check or (self._way and verdict.way != self._way))
-            and await self._has_site_changed()
-        ):
+        is_suspect = self.recipe and (case.is_check or (self._way and verdict.way != self._way))
+        if is_at_odds or (is_suspect and await self._has_site_changed()):
             self._redo(self._checked_up_to, f"The site changed ({self._name}), so it was learned again.")
             self.samples, self._way, self._draft = [], None, None
             verdict = await self._prover.judge([], new, None)
@@ -205,6 +204,12 @@ class Template:
         for each, harvest in zip(cases, verdict.harvests, strict=True):
             each.outcome = harvest
         await self._adopt(verdict, new)
+
+    def _is_at_odds(self, sample: Sample, record: Record) -> bool:
+        """A person's edits may differ from the page on purpose, and so may a recipe that always did."""
+        assert self.recipe
+        earlier = (contradicts(old, record_of(self.recipe, old, self._site.zone)) for old in self.samples)
+        return contradicts(sample, record) and not any(earlier)
 
     async def _has_site_changed(self) -> bool:
         """If a page that was proven no longer gives its record, the site is not what it was."""

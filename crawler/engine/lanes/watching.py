@@ -15,6 +15,7 @@ from crawler.engine.lanes.site import Site
 from crawler.errors import FetchError
 from crawler.extract.survey import Survey
 from crawler.fetch.fetcher import Visit
+from crawler.learn.cards import find_cards
 from crawler.learn.links import Led, Links, explain_links, page_link
 from crawler.learn.listings import Listing, Row, find_listings
 from crawler.learn.lists import list_recipes, window_for
@@ -81,8 +82,8 @@ def _has_listing(watched: Watched) -> bool:
     return any(listing.is_timeline or (listing.fills_the_page and not is_dated) for listing in listings)
 
 
-async def _pressed(site: Site, task: Task, row: Row) -> Led | None:
-    """Where pressing an entry leads, if that is to a page."""
+async def _pressed(site: Site, task: Task, row: Row, *, files: bool = False) -> Led | None:
+    """Where pressing an entry leads, if that is to a page or, with `files`, to a file."""
     steps = (*steps_of(task.data.get("steps", [])), Step("seek", f"text={row.title}"))
     if not (step := way_in(row.view, row.title)):
         return None
@@ -92,9 +93,10 @@ async def _pressed(site: Site, task: Task, row: Row) -> Led | None:
         if is_passing_fault(error) and error.status:
             raise
         return None  # an advertisement, say, that leads where we may not go
-    return (
-        None if capture.downloads or clean_url(capture.url) == clean_url(row.view.base_url) else (row.item, capture.url)
-    )
+    if capture.downloads:
+        request = capture.downloads[0].request
+        return (row.item, request.url) if files and request.method == "GET" else None
+    return None if clean_url(capture.url) == clean_url(row.view.base_url) else (row.item, capture.url)
 
 
 async def _where_entries_lead(site: Site, task: Task, listing: Listing) -> list[Led]:
@@ -158,6 +160,15 @@ async def _cheapest(
     if is_paged and site.context.settings.render == "auto":
         site.context.note(f"The list at {task.url} stays in the browser: {reason}.")
     return in_browser.recipes
+
+
+async def learn_cards(site: Site, task: Task, watched: Watched) -> ListRecipe | None:
+    """A recipe for the entries that open only when pressed, read from the markup of any page of the list."""
+    opening, found = watched.samples[0], watched.readings[0].survey
+    if found.pressable <= len(found.entries) + len(found.rows) or not (cards := find_cards(opening.view)):
+        return None
+    led = await asyncio.gather(*(_pressed(site, task, row, files=True) for row in cards.rows[: _ROWS_PRESSED + 1]))
+    return cards.recipe([each for each in led if each], opening.capture.url)
 
 
 async def learn_list(site: Site, task: Task, watched: Watched) -> list[ListRecipe]:
