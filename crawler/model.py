@@ -167,6 +167,7 @@ class Record(BaseModel):
     extra: dict[str, Json] = {}
     images: list[Image] = []
     attachments: list[Attachment] = []
+    links: list[str] = Field(default=[], exclude=True, repr=False)  # in the article, but left out of its text
     key: str | None = Field(default=None, exclude=True, repr=False)  # the item's identity, when its URL is not
     is_final: bool = Field(default=False, exclude=True, repr=False)  # not complete, and no retry would add to it
 

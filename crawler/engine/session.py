@@ -20,16 +20,25 @@ _READ_AT_ONCE = 100
 
 @asynccontextmanager
 async def live_sites(settings: Settings, sources: Sequence[Source]) -> AsyncIterator[list[tuple[Services, Source]]]:
-    """The sites share everything, except that one with a saved sign-in gets a fetcher of its own."""
     async with AsyncExitStack() as stack:
         shared = await stack.enter_async_context(open_fetcher(settings))
         services = await stack.enter_async_context(open_services(settings, shared))
-        sites = []
-        for source in sources:
-            is_signed_in = session_path(settings, source.site).exists()
-            fetcher = await stack.enter_async_context(open_fetcher(settings, source.site)) if is_signed_in else shared
-            sites.append((replace(services, fetcher=fetcher), source))
-        yield sites
+        yield [(await stack.enter_async_context(site_services(services, one.site, settings)), one) for one in sources]
+
+
+@asynccontextmanager
+async def site_services(shared: Services, site: str, settings: Settings) -> AsyncIterator[Services]:
+    """Sites share everything, except that one with a saved sign-in or its own network settings gets its own fetcher."""
+    is_signed_in = session_path(settings, site).exists()
+    if is_signed_in or _network(settings) != _network(shared.settings):
+        async with open_fetcher(settings, site if is_signed_in else None) as fetcher:
+            yield replace(shared, settings=settings, fetcher=fetcher)
+    else:
+        yield replace(shared, settings=settings)
+
+
+def _network(settings: Settings) -> object:
+    return settings.max_rate, settings.proxy, settings.render == "never"
 
 
 async def crawl_sources(settings: Settings, sources: Sequence[Source], watch: Watch) -> None:
@@ -41,15 +50,16 @@ async def stream_records(
     settings: Settings, sources: Sequence[Source], deliver: Callable[[Record], Awaitable[None]], only_new: bool
 ) -> None:
     """Crawl, and deliver each record once it is whole. Those that never become whole are delivered at the end."""
-    delivered: dict[str, str | None] = {}
+    delivered: dict[str, int] = {}
     async with live_sites(settings, sources) as sites:
         archive = sites[0][0].archive
 
         async def send(ids: list[str], only_complete: bool = True) -> None:
             for batch in batched(ids, _READ_AT_ONCE):
                 for record in map(Record.model_validate, await archive.read(reading.with_ids, batch)):
-                    if (record.complete or not only_complete) and delivered.get(record.id) != record.fingerprint:
-                        delivered[record.id] = record.fingerprint
+                    version = hash((record.fingerprint, *record.authors, record.published_at))
+                    if (record.complete or not only_complete) and delivered.get(record.id) != version:
+                        delivered[record.id] = version
                         await deliver(record)
 
         watch = Watch(on_stored=send)

@@ -5,6 +5,7 @@ from datetime import datetime
 from crawler.extract.article.body import find_body
 from crawler.extract.article.byline import find_authors
 from crawler.extract.article.cleaning import Cleaner
+from crawler.extract.article.furniture import Role
 from crawler.extract.article.headline import find_headline
 from crawler.extract.article.labels import find_labels
 from crawler.extract.article.metadata import Metadata
@@ -17,7 +18,7 @@ from crawler.extract.language import guess_language
 from crawler.extract.page import Page, decode_html
 from crawler.extract.times import default_zone
 from crawler.model import Record, now
-from crawler.urls import clean_url
+from crawler.urls import clean_url, resolve
 
 __all__ = ["extract_article", "join_pages", "next_page", "read_article"]
 
@@ -48,6 +49,7 @@ def read_article(page: Page, *, captured_at: datetime | None = None, zone: str |
         markdown=content.markdown,
         images=content.images,
         attachments=content.attachments,
+        links=_loose_links(outline, body),
     )
     clock = Clock(captured_at or now(), zone or default_zone(page.url, locale), locale)
     record.set_published(find_published(outline, metadata, labels, clock))
@@ -60,6 +62,14 @@ def _content(outline: Outline, headline: Node | None, body: Node) -> Content:
     omitted = Cleaner(outline, headline, body).clean()
     replaced = {node.element: [part.element for part in kept] for node, kept in omitted.items()}
     return render(roots, outline.page.base_url, replaced)
+
+
+def _loose_links(outline: Outline, body: Node) -> list[str]:
+    """Links on lines of their own, in the body or right after it. One may lead to a file without saying so."""
+    holder = body.parent if body.parent and body.parent.size < 1.5 * body.size else body
+    nodes = outline.without(body.start, holder.end, lambda node: node.role > Role.MEDIA)
+    hrefs = (node.element.get("href", "#") for node in nodes if node.tag == "a" and node.size)
+    return [url for href in hrefs if not href.startswith("#") and (url := resolve(outline.page.base_url, href))]
 
 
 def _locale(page: Page, metadata: Metadata, text: str) -> str | None:

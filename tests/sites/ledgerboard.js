@@ -1,0 +1,1 @@
+onClick(".notice", (card) => location.assign(`/notice/${card.dataset.ref.slice(1)}`));
