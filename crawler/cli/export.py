@@ -1,5 +1,6 @@
 """The export command."""
 
+import signal
 import sys
 from io import BytesIO
 from pathlib import Path
@@ -41,10 +42,11 @@ def export(
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Published on or before this date.")] = None,
     unique: Annotated[bool, typer.Option("--unique", help="Keep one of each group of near-duplicates.")] = False,
 ) -> None:
-    """Write out the records, for a script, a spreadsheet, a notebook or a model."""
+    """Write out the records, in one of six formats."""
     from crawler.store.export import formats
     from crawler.store.export.selection import Selection
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a half-written export is removed
     out = None if out == Path("-") else out and out.expanduser()
     format = formats.format_named(format, out)
     stdout = sys.stdout.buffer

@@ -59,8 +59,7 @@ def add(
 @commands.command()
 @with_settings(*ARCHIVE)
 def sources(settings: "Settings", json: AsJson = False) -> None:
-    """Check crawl.toml, and list its sources with their last and next runs."""
-    from crawler.credentials import without_login
+    """List the sources in crawl.toml, and when each is due."""
     from crawler.engine.routine.plan import load_plan
     from crawler.engine.routine.watching import due_at, last_runs
 
@@ -70,7 +69,7 @@ def sources(settings: "Settings", json: AsJson = False) -> None:
         last, category, url = (
             last_of.get(source.name),
             source.settings.category,
-            source.url and without_login(source.url),
+            source.url and masked(source.url),
         )
         started, state, due = last and last.started_at, last and last.state, due_at(source, last)
         if json:
@@ -85,7 +84,7 @@ def sources(settings: "Settings", json: AsJson = False) -> None:
 @commands.command()
 @with_settings(*CRAWL)
 def watch(settings: "Settings") -> None:
-    """Run the sources of crawl.toml on their schedules, until stopped."""
+    """Run the sources in crawl.toml on their schedules."""
     from crawler.cli.running import run_async
     from crawler.engine.routine.plan import load_plan
     from crawler.engine.routine.watching import Watcher
@@ -166,13 +165,17 @@ def run_sources(plan: "Plan", listed: "list[Listed]", distributed: bool) -> NoRe
 def run_planned(plan: "Plan", crawl: Callable[["Watch"], Coroutine[Any, Any, None]]) -> NoReturn:
     """As `run_crawl`, followed by the day's CSV and the alerts. If those fail, work remains that a rerun can finish."""
     from crawler.cli.running import run_crawl
-    from crawler.engine.routine.follow_up import follow_up, prepare
+    from crawler.engine.routine.follow_up import Note, follow_up, prepare
 
     notes: list[Note] = []
 
     async def whole(watch: "Watch") -> None:
         await prepare(plan)
         await crawl(watch)
+        if len(watch.summaries) > 1:  # or a failure would be lost among forty summaries
+            others = [f"{summary.site} ({summary.state})" for summary in watch.summaries if summary.exit_code]
+            done = f"{len(watch.summaries) - len(others)} of {len(watch.summaries)} sites are done"
+            notes.append(Note(f"{done}; not {', '.join(others)}." if others else f"{done}."))
         notes.extend(await follow_up(plan, watch.summaries))
 
     try:

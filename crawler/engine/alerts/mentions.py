@@ -17,6 +17,7 @@ from crawler.store.runs import Summary
 from crawler.store.schema import files, records
 
 _CONTEXT = 70  # characters on each side of a keyword
+_FIRST_WORD, _LAST_WORD = re.compile(r"^\S{0,20}\s"), re.compile(r"\s\S{0,20}$")  # which may have been cut
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,10 @@ class Mentions:
 
 def _quote(text: _Text, found: re.Match[str]) -> str:
     start, end = max(found.start() - _CONTEXT, 0), found.end() + _CONTEXT
-    quote = "…" * (start > 0) + _line(text.text[start:end]) + "…" * (end < len(text.text))
+    before, after = text.text[start : found.start()], text.text[found.end() : end]
+    before = "…" + _FIRST_WORD.sub("", before) if start else before
+    after = _LAST_WORD.sub("", after) + "…" if end < len(text.text) else after
+    quote = _line(before + found[0] + after)
     if not text.filename:
         return quote
     return f"{_line(text.filename)}, page {bisect_right(text.page_starts, found.start()) or 1}: {quote}"

@@ -2,17 +2,18 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field, replace
 
+from crawler.credentials import masked
 from crawler.engine.handler import first_cause
 from crawler.engine.routine.plan import Listed
 from crawler.engine.run import SITES_AT_ONCE, Watch, run_site
 from crawler.engine.services import Services, open_services
+from crawler.engine.session import site_services
 from crawler.engine.sources import Source
 from crawler.errors import CrawlError, ExitCode
 from crawler.fetch.client import open_fetcher
-from crawler.fetch.sessions import session_path
 from crawler.model import now
 from crawler.settings import Settings
 from crawler.store import runs
@@ -31,7 +32,11 @@ class Runner:
         """Adds one summary to `watch`, whatever happens. Its id is 0 if the run could not be put on record."""
         own = replace(watch, summaries=[])
         try:
-            async with self.slots, self.open_source(listed) as source, self._services_for(listed) as services:
+            async with (
+                self.slots,
+                self.open_source(listed) as source,
+                site_services(self.services, listed.name, listed.settings) as services,
+            ):
                 await run_site(services, source, own)
         except Exception as error:
             if not own.summaries:
@@ -39,18 +44,9 @@ class Runner:
         finally:
             watch.summaries += own.summaries
 
-    @asynccontextmanager
-    async def _services_for(self, listed: Listed) -> AsyncIterator[Services]:
-        settings, fetcher = listed.settings, self.services.fetcher
-        is_signed_in = session_path(settings, listed.name).exists()
-        async with AsyncExitStack() as stack:
-            if is_signed_in or _network(settings) != _network(self.services.settings):
-                fetcher = await stack.enter_async_context(open_fetcher(settings, listed.name if is_signed_in else None))
-            yield replace(self.services, settings=settings, fetcher=fetcher)
-
     async def _failed_to_begin(self, listed: Listed, error: BaseException) -> Summary:
         """It counts as a run, so that `crawl status` shows it and alerts tell of it."""
-        archive, urls = self.services.archive, [listed.url] if listed.url else []
+        archive, urls = self.services.archive, [masked(listed.url)] if listed.url else []
         verdict = str(error) if isinstance(error, CrawlError) else f"{type(error).__name__}: {error}"
         summary = Summary(0, listed.name, "", listed.adapter or "generic", urls, now(), now(), ExitCode.FAILED)
         summary.verdict = verdict
@@ -73,8 +69,3 @@ async def run_listed(settings: Settings, sources: Sequence[Listed], open_source:
     async with open_runner(settings, open_source) as runner, asyncio.TaskGroup() as group:
         for listed in sources:
             group.create_task(runner.run(listed, watch))
-
-
-def _network(settings: Settings) -> object:
-    """What a fetcher is made from. Sources that agree on it share one, and with it the browser and each host's pace."""
-    return settings.max_rate, settings.proxy, settings.render == "never"

@@ -46,7 +46,7 @@ def export(settings: Settings, format: str, selection: Selection, out: Path | Bi
         if selection.unique and format != "imagefolder":
             selected = one_of_each_group(connection, selected)
         if not isinstance(out, Path):
-            return _write(format, selected, out)
+            return _to_stream(format, selected, out)
         if out.resolve() in {
             path.resolve() for path in (Path(database.name), settings.data / FILE_NAME, SETTINGS_FILE)
         }:
@@ -62,6 +62,17 @@ def write_jsonl(records: Iterable[Exported], stream: BinaryIO) -> int:
     for record in records:
         stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
         count += 1
+    return count
+
+
+def _to_stream(format: str, records: Iterable[Exported], stream: BinaryIO) -> int:
+    try:
+        count = _write(format, records, stream)
+        stream.flush()
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        raise
+    except OSError as error:
+        raise SetupError(f"Cannot write the export: {error.strerror or error}.") from error
     return count
 
 

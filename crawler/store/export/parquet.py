@@ -14,7 +14,7 @@ from crawler.model import Record
 from crawler.store.export.selection import Exported
 
 _GROUP_ROWS = 5000
-_GROUP_CHARACTERS = 8_000_000
+_GROUP_CHARACTERS = 3_000_000
 _SCALARS = {int: arrow.int64(), bool: arrow.bool_(), datetime: arrow.timestamp("us", tz="UTC")}
 
 
