@@ -9,6 +9,7 @@ import typer
 
 from crawler.cli.options import ARCHIVE, CRAWL, AsJson, with_settings
 from crawler.cli.terminal import one_line, say, show, show_json, table
+from crawler.credentials import masked
 from crawler.errors import ExitCode, UsageError
 
 if TYPE_CHECKING:
@@ -49,7 +50,9 @@ def add(
     found = [entry for reading in readings for entry in reading.found]
     added = add_sources(plan, found, name=name, category=category, schedule=schedule)
     if added:
-        rows = [[entry["name"], entry.get("category", ""), entry.get("feed") or entry["url"]] for entry in added]
+        rows = [
+            [entry["name"], entry.get("category", ""), masked(entry.get("feed") or entry["url"])] for entry in added
+        ]
         show(table([["NAME", "CATEGORY", "ADDRESS"], *rows]))
     known = f"; {len(found) - len(added):,} listed already" if len(found) > len(added) else ""
     say(f"Added {len(added):,} source{'s' * (len(added) != 1)} to crawl.toml{known}.")
