@@ -31,7 +31,7 @@ _SITES = _with_facts(icon_sites, *(column for column in icon_sites.c if column.n
 _CHANGES = _with_facts(icon_changes, *icon_changes.c["site", "seen_at", "change", "sha256", "icon_url"])
 _CHECKED = _SITES.where(among(icon_sites.c.site), icon_sites.c.run_id >= sql.bindparam("since"))
 _SKETCHES = sql.select(*icons.c["sha256", "phash"], files.c.hashes["sketch"].as_string().label("sketch")).join_from(
-    icons, files, files.c.sha256 == icons.c.sha256
+    icons, files, (files.c.sha256 == icons.c.sha256) & files.c.width.is_not(None)
 )
 
 

@@ -43,18 +43,19 @@ def inspect_all(files: list[bytes]) -> list[Inspected | None]:
 
 
 def _inspect(data: bytes) -> Inspected | None:
-    from crawler.channels.icon import SIDE, inspect_icon
+    from crawler.channels.icon import inspect_icon
 
     try:
         facts = inspect_icon(data)
     except CrawlError:
         return None
     hashes = asdict(facts.picture)
-    original = _file(data, *(hashes.pop(name) for name in ("extension", "mime_type", "width", "height")))
-    original.hashes = hashes
-    return Inspected(Icon(original, _file(facts.png, "png", "image/png", SIDE, SIDE), facts.md5, facts.mmh3), facts.png)
+    original = _file(data, hashes.pop("extension"), hashes.pop("mime_type"))
+    original.width, original.height, original.hashes = hashes.pop("width"), hashes.pop("height"), hashes
+    copy = _file(facts.png, "png", "image/png")  # with no size or hashes, so it is not taken for a crawled picture
+    return Inspected(Icon(original, copy, facts.md5, facts.mmh3), facts.png)
 
 
-def _file(data: bytes, extension: str, mime_type: str, width: int, height: int) -> StoredFile:
+def _file(data: bytes, extension: str, mime_type: str) -> StoredFile:
     digest = sha256(data).hexdigest()
-    return StoredFile(digest, file_path(digest, extension), mime_type, len(data), width, height)
+    return StoredFile(digest, file_path(digest, extension), mime_type, len(data))

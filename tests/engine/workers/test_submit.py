@@ -3,13 +3,15 @@
 import asyncio
 import json
 import signal
+import subprocess
+import sys
 
 from check import served
 
 from tests.benchmarks.favicons import picture
 from tests.cluster import comparable, crawl, json_lines, wait_for
 
-# Its recipe is right for no page, as a check of page 0 reveals to whichever worker read that page.
+# Its first recipe is wrong, which only the worker that read page 0 finds out.
 CORRECTING_ADAPTER = """
 from crawler.adapters.base import Adapter
 from crawler.model import Capture, Harvest, Record, Task
@@ -90,3 +92,10 @@ def test_workers_need_postgresql(tmp_path):
     done = crawl("worker", cwd=tmp_path)
     assert done.returncode == 2
     assert "--database postgresql://" in done.stderr
+
+
+def test_a_missing_extra_is_named(tmp_path):
+    script = "import sys; sys.modules['procrastinate'] = None; from crawler.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", script, "worker"], capture_output=True, text=True, cwd=tmp_path)
+    assert done.returncode == 1
+    assert done.stderr.endswith("pip install 'crawl[cluster]'\n")
