@@ -125,7 +125,8 @@ def places(request: Request) -> dict[Place, Json]:
 
 def _outline(call: Call, page_url: str) -> tuple[re.Pattern[str], dict[Place, str]]:
     """What is fixed in a call: a pattern for its path, and its constant parameters."""
-    path, _, query = PLACEHOLDER.sub("*", call.url).partition("?")
+    path, _, query = PLACEHOLDER.sub("{{}}", call.url).partition("?")
+    path = path.replace("{{}}", "*")
     absolute = path if path.startswith("*") else resolve(page_url, path) or path
     pattern = re.escape(absolute).replace(r"\*", ".*" if path.startswith("*") else "[^/]*")
     given: dict[Place, Json] = {("query", key): value for key, value in parse_qsl(query)}
@@ -138,7 +139,7 @@ def _outline(call: Call, page_url: str) -> tuple[re.Pattern[str], dict[Place, st
 def answers(call: Call, scope: Scope, page_url: str, exchanges: list[Exchange]) -> list[Exchange]:
     """The captured exchanges that fit a call. Signatures and cache busters are no obstacle, and a retry counts once."""
     pattern, fixed = _outline(call, page_url)
-    wanted = [] if "*" in PLACEHOLDER.sub("", call.url) else build_requests(call, scope, page_url)
+    wanted = [] if call.is_outline else build_requests(call, scope, page_url)
     paths = {_path(request) for request in wanted}
     fitting = []
     for exchange in exchanges:

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from crawler.adapters.expressions import ExpressionError, names_in
+from crawler.adapters.expressions import PLACEHOLDER, ExpressionError, names_in
 from crawler.errors import AdapterError
 from crawler.model import Json, Step
 
@@ -72,6 +72,11 @@ class Call(Table):
 
     def expressions(self) -> list[str]:
         return [self.each, self.when, *_templates([self.url, self.headers, self.json_body, self.form, self.body])]
+
+    @property
+    def is_outline(self) -> bool:
+        """With `*` in its path, it can pick out a request that the page made, but cannot be made by us."""
+        return "*" in PLACEHOLDER.sub("", self.url).partition("?")[0]
 
     @cached_property
     def names(self) -> set[str]:

@@ -4,15 +4,41 @@ import re
 
 from crawler.adapters.pages import names_of
 from crawler.extract.page import squeeze
+from crawler.extract.times import find_times
 from crawler.learn import hints
 from crawler.learn.fields import Found, best_columns
 from crawler.learn.paths import Each, last_key
 from crawler.learn.study import Column, Sample, Study
-from crawler.learn.view import fold
+from crawler.learn.view import Spot, fold
 from crawler.model import Json
 
 _MOST_AUTHORS = 30
+_BYLINE = 120
+_SIGNED = re.compile(
+    r"(?:^|\W)(?:(?<!photo )(?<!edited )by|von|par|por|authors?|作者|记者|撰文|文)\W{0,3}$", re.IGNORECASE
+)
+_PERSON = re.compile(r"[A-ZÀ-Þ][\w'’.-]*(?: \w[\w'’.-]*){1,3}|[\u4e00-\u9fff]{2,4}")
+_NOT_A_PERSON = hints.Hint(
+    "categor|tag|section|channel|topic|column|source|company|org|depart|site|place|loc|indu|type"
+)
 _NOT_A_NAME = re.compile("title|role|job|desc|bio|org|slug|type|email", re.IGNORECASE)
+
+
+def _line_of(spot: Spot) -> str:
+    """The text of the smallest element that holds more than the name."""
+    holders = (squeeze(element.text_content()) for element in (spot.element, *spot.element.iterancestors()))
+    return next(
+        (line for line in holders if not spot.whole_element or line != squeeze(spot.element.text_content())), ""
+    )
+
+
+def _is_signed(name: str, spot: Spot) -> bool:
+    return not spot.zone.margin and bool(_SIGNED.search(_line_of(spot).partition(name)[0][-20:]))
+
+
+def _is_by_a_date(spot: Spot) -> bool:
+    line = _line_of(spot)
+    return not (spot.zone.margin or spot.zone.heading) and len(line) < _BYLINE and bool(find_times(line))
 
 
 def _score(sample: Sample, column: Column, values: list[Json]) -> float:
@@ -31,7 +57,12 @@ def _score(sample: Sample, column: Column, values: list[Json]) -> float:
     # A slug has the same letters as the name, but it is not what the page shows.
     is_as_shown = all(name in squeeze(spot.element.text_content()) for name, spot in zip(names, spots, strict=True))
     is_name = "name" in key.lower() or hints.AUTHOR(key)
-    return (2 * (folded == byline) + 2 * coverage + 3 * is_hinted) * (1 + is_as_shown / 10 + is_name / 20)
+    is_signed = all(_is_signed(name, spot) for name, spot in zip(names, spots, strict=True))
+    is_likely = not byline and is_name and not _NOT_A_PERSON(column.names) and all(map(_PERSON.fullmatch, names))
+    is_likely = is_likely and all(spot.whole_element and _is_by_a_date(spot) for spot in spots)
+    return (2 * (folded == byline) + 2 * coverage + 3 * is_hinted + 3 * is_signed + is_likely) * (
+        1 + is_as_shown / 10 + is_name / 20
+    )
 
 
 def _first_elements(study: Study) -> list[Column]:

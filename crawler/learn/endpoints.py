@@ -38,7 +38,7 @@ class Endpoint:
         is_noise = hints.ASIDE(self.call.url.partition("?")[0] + " " + self.name) or hints.BOOKKEEPING(self.name)
         has_gaps = all(_has_gaps(exchange) for exchange in made)
         # A request for each of several things, or one that only its headers tie to the item, is fetching ahead.
-        is_about_item = not (self.call.shared or self.call.each or "*" in self.call.url)
+        is_about_item = not (self.call.shared or self.call.each or self.call.is_outline)
         is_about_item = is_about_item and bool(self.call.but(headers={}).names - {BORROWED})
         return is_harmless and is_about_item and has_gaps and not is_noise
 
@@ -99,7 +99,7 @@ def _explain(study: Study, exchanges: list[list[Exchange]], borrow: bool) -> Exp
     is_on_click = any(exchange.on_click for found in exchanges for exchange in found)
     single = explain_single(study, made if is_on_click else list(dict(made).items()), borrow, is_on_click)
     is_about_item = bool(single.call.names - {BORROWED}) and not any(map(hints.IDENTIFIER, single.unexplained))
-    if is_once and all(exchanges) and is_about_item and "*" not in single.call.url and not is_on_click:
+    if is_once and all(exchanges) and is_about_item and not single.call.is_outline and not is_on_click:
         return single
     for column, _ in anchor_columns(study, made)[:5]:
         if column.is_many and (anchored := explain_anchored(study, made, column, borrow)):

@@ -63,7 +63,7 @@ def find_files(study: Study, in_body: set[str], title: Path, *, pressed: bool, b
     for column, made in anchor_columns(study, remaining):
         made = [each for each in made if each in remaining]
         explanation = explain_anchored(study, made, column, borrow) if made and not hints.ASIDE(column.names) else None
-        if explanation and "*" not in explanation.call.url:
+        if explanation and not explanation.call.is_outline:
             remaining = [each for each in remaining if each not in made]
             links = {n: study.samples[n].view.links.get(request.url) for n, request in reversed(made)}
             positions = {n: float(link.start) if link else _AT_THE_END for n, link in links.items()}

@@ -1,6 +1,5 @@
 """Learns a list recipe from a listing's first few pages."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -101,7 +100,7 @@ def list_recipes(opening: Sample, listing: Listing, links: Links | None) -> Iter
         (False, True), pagings if paging.pagers or len(_distinct_requests(listing)) == 1 else ()
     ):
         call, requests, unexplained = _call(opening, listing, each, borrow)
-        if not re.search(r"(^|/)\*(/|$)", call.url) and (unexplained or not borrow):
+        if not call.is_outline and (unexplained or not borrow):
             yield Option(
                 [base.but(request=call.but(expect=expect), requests=requests, paging=each.pagers, **signals)],
                 unexplained,

@@ -59,25 +59,36 @@ def _is_tag_value(value: Json) -> bool:
     return bool(_WORD.fullmatch(value)) if isinstance(value, str) else type(value) is int and 0 <= value < 100
 
 
+def _build(node: dict[str, Json]) -> frozenset[tuple[str, str]]:
+    """An object's keys, each with the sort of value that it has."""
+    sorts = (
+        "address" if isinstance(v, str) and v.startswith(("/", "http")) else type(v).__name__ for v in node.values()
+    )
+    return frozenset(zip(node, sorts, strict=True))
+
+
 def tag_keys(documents: Iterable[Json]) -> list[str]:
-    """The keys that say what kind of thing an object is: by name, or because its other keys depend on them."""
-    key_sets: defaultdict[str, defaultdict[Json, list[frozenset[str]]]] = defaultdict(lambda: defaultdict(list))
+    """The keys that say what kind of thing an object is: by name, or because its other values depend on them."""
+    builds: defaultdict[str, defaultdict[Json, list[frozenset[tuple[str, str]]]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     free: set[str] = set()
     for node in (node for document in documents for node in containers(document) if isinstance(node, dict)):
         for key, value in node.items():
             if _is_tag_value(value):
-                key_sets[key][value].append(frozenset(node))
+                builds[key][value].append(_build(node))
             elif value:
                 free.add(key)
 
-    def decides(by_value: dict[Json, list[frozenset[str]]]) -> bool:
-        repeats = sum(map(len, by_value.values())) >= 3 * len(by_value)
-        return repeats and all(isinstance(value, str) for value in by_value) and len(by_value) > 1
+    def strength(key: str) -> int:
+        by_value = builds[key]
+        is_repeated = sum(map(len, by_value.values())) >= 2 * len(by_value) > 2
+        kinds = [set(each) for each in by_value.values()]
+        is_decisive = is_repeated and sum(map(len, kinds)) == len(set().union(*kinds))
+        return 2 * hints.TYPE_TAG(key) + 2 * is_decisive + (is_repeated and all(isinstance(v, str) for v in by_value))
 
-    found = [
-        key for key, by_value in key_sets.items() if key not in free and (hints.TYPE_TAG(key) or decides(by_value))
-    ]
-    return sorted(found, key=lambda key: (not hints.TYPE_TAG(key), key))
+    found = {key: strength(key) for key in sorted(builds.keys() - free)}
+    return sorted((key for key in found if found[key]), key=lambda key: -found[key])
 
 
 def tag_of(element: Json, tags: list[str]) -> tuple[str | int, Json] | None:

@@ -45,7 +45,7 @@ def explain(cases: list[Case], anchor: str | None = None) -> str | None:
     for expression in fitting:
         values = {known[expression] for _, known in cases}
         is_sure = expression == anchor or len(values) > 1
-        is_own = expression.startswith("url.") and len(cases) == 1
+        is_own = expression.startswith("url.")
         if is_sure or is_own or (is_distinctive(min(values)) and re.search(r"\d|-.*-", min(values))):
             changed = [
                 _substitute(t, expression, known[expression]) for t, (_, known) in zip(templates, cases, strict=True)

@@ -9,7 +9,7 @@ from crawler.adapters.content import read_text
 from crawler.adapters.expressions import as_list, evaluate, literal, with_element
 from crawler.adapters.recipe import Part
 from crawler.learn import hints
-from crawler.learn.paths import Path, array_levels, last_key, names_on, spell, split_each, untagged
+from crawler.learn.paths import Each, Path, array_levels, last_key, names_on, spell, split_each, untagged
 from crawler.learn.study import Column, Study
 from crawler.learn.view import Spot, fold, weight
 from crawler.model import Json
@@ -147,7 +147,12 @@ def _candidates(study: Study, taken: set[Path]) -> Iterator[_Candidate]:
         else:
             for tagged in column.by_tag():
                 each, rest = split_each(tagged.path)
-                yield _read(study, tagged.path, each, spell(rest))
+                readings = [_read(study, tagged.path, each, spell(rest))]
+                if each and isinstance(rest[-1], Each) and readings[0].shown < 1:  # runs of text, as bare strings
+                    readings.append(
+                        _read(study, tagged.path, each, f"join('', {spell(rest[:-1])}[?type(@)=='string'])")
+                    )
+                yield max(readings, key=lambda candidate: candidate.shown)
 
 
 def _is_label(candidate: _Candidate) -> bool:

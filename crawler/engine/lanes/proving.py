@@ -89,7 +89,7 @@ class Prover:
             return "a download could not be traced to the page's data"
         if lesson.unmapped and not has_page(samples[0].task):
             return f"{lesson.unmapped[0]} could not be traced to the page's data"
-        if not recipe.render and any("*" in call.url.partition("?")[0] for call in recipe.requests.values()):
+        if not recipe.render and any(call.is_outline for call in recipe.requests.values()):
             return "a request's path could not be explained"
         if recipe.render == "in_app":
             # Twice over, so that each tab is on the site already when it is put to the test.
