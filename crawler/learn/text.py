@@ -17,7 +17,7 @@ from crawler.model import Json
 SENTENCE = 40  # anything shorter, on its own, is more likely a label than text
 SHORTCODE = re.compile(r"(\[\[?|\{\{|\{%)[ </]*([A-Za-z]*)[^\[\]{}\n]{0,200}?(\]\]?(?![(\[:\]])|\}\}|%\})")
 _MARKUP = re.compile(r"</\w|<(img|br)\b|&#?\w+;")
-MARKDOWN = re.compile(r"^#{1,6} |\]\(|\*\*\w|^[-*>] |^```|^\|.*\|$", re.MULTILINE)
+MARKDOWN = re.compile(r"^#{1,6} |\]\(|!\[|\*\*\w|^[-*>] |^```|^\|.*\|$", re.MULTILINE)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from crawler.adapters.generic import (
     read_whole,
     without_repeats,
 )
-from crawler.adapters.pages import has_page, map_page, scope_of
+from crawler.adapters.pages import has_page
 from crawler.adapters.recipe import PageRecipe, Recipe
 from crawler.adapters.routes import match_route, route_of
 from crawler.engine.lanes.exploring import Reach
@@ -23,7 +23,7 @@ from crawler.engine.lanes.lists import IsArticle, ListLane
 from crawler.engine.lanes.observing import IsPlainPage, NotAnArticle, is_article
 from crawler.engine.lanes.order import ListOrder
 from crawler.engine.lanes.plain_pages import PlainPages
-from crawler.engine.lanes.platforms import Platforms
+from crawler.engine.lanes.platforms import Platforms, as_teaser
 from crawler.engine.lanes.site import Site
 from crawler.engine.lanes.template import Template
 from crawler.errors import FetchError
@@ -57,7 +57,8 @@ class LearningAdapter(Adapter):
         return [Task(address, data={"start": True})]
 
     async def harvest(self, task: Task) -> AsyncGenerator[Harvest, None]:
-        source = self._platforms.harvest if "platform" in task.data else self._harvest
+        source = self._teaser if "teaser" in task.data else self._harvest
+        source = self._platforms.harvest if "platform" in task.data else source
         async with aclosing(source(task)) as harvests:
             async for harvest in harvests:
                 await self._order.observe(task, harvest)
@@ -65,23 +66,22 @@ class LearningAdapter(Adapter):
                 yield harvest
 
     async def prepare(self, task: Task) -> None:
-        if "platform" in task.data:
-            await (await self._platforms.adapter_of(task)).prepare(task)
-        else:
+        known = as_teaser(task) if "teaser" in task.data else task
+        if "platform" in known.data:
+            await (await self._platforms.adapter_of(known)).prepare(known)
+        if "platform" not in task.data:
             await self._template(task)
 
     def read(self, task: Task, capture: Capture) -> Harvest:
-        """By the recipe that the capture was made with, which it carries."""
+        if "teaser" in task.data and not (capture.html or capture.exchanges):
+            task = as_teaser(task)
         if "platform" in task.data:
             return self._platforms.read(task, capture)
         if is_file(capture):
             return Harvest([file_record(task, capture, self.zone)])
         if task.kind == "list":
             return read_index(capture, self.zone) or listed(capture, read_document(capture, self.zone).survey)
-        template = self.templates.get(self._name_of(task)[0])
-        recipe = (template and template.recipe) or PageRecipe()
-        generic = read_document(capture, self.zone).article if recipe.is_generic and capture.html else None
-        return Harvest([map_page(recipe, task, capture, scope_of(recipe, task, capture), generic, self.zone)])
+        return self.templates[self._name_of(task)[0]].read_again(task, capture)
 
     async def review(self) -> Harvest:
         """Sitemaps wait until the lists are done, because a list says more about each entry."""
@@ -131,6 +131,14 @@ class LearningAdapter(Adapter):
         async with aclosing(self._explore(task, capture, reading)) as harvests:
             async for harvest in harvests:
                 yield harvest
+
+    async def _teaser(self, task: Task) -> AsyncGenerator[Harvest, None]:
+        try:
+            yield await self._item(task)
+        except (FetchError, NotAnArticle):
+            async with aclosing(self._platforms.harvest(as_teaser(task))) as harvests:
+                async for harvest in harvests:
+                    yield harvest
 
     async def _item(self, task: Task) -> Harvest:
         template = await self._template(task)

@@ -2,17 +2,28 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import replace
 
 from crawler.adapters.base import Adapter, Context
 from crawler.adapters.registry import find_adapter
 from crawler.engine.platforms import recognise
+from crawler.extract.feeds import read_feed
 from crawler.model import Capture, Harvest, Task
+
+FEED = "feed"
 
 
 def _marked(tasks: list[Task], name: str) -> list[Task]:
+    """A feed's teaser is left to the lanes, which can learn its page; the feed's own words stay at hand."""
     for task in tasks:
         task.data = task.data | {"platform": name}
+        if name == FEED and task.data["step"] == "teaser":
+            task.data = {"title": task.data["record"].get("title", ""), "teaser": task.data}
     return tasks
+
+
+def as_teaser(task: Task) -> Task:
+    return replace(task, data=task.data["teaser"])
 
 
 class Platforms:
@@ -24,6 +35,8 @@ class Platforms:
         """The platform's own start tasks, or none if the page is on no platform whose API is open."""
         is_allowed = self._context.settings.render != "always"
         adapter = await recognise(capture, self._context) if is_allowed else None
+        if not adapter and read_feed(capture):
+            adapter = await self.adapter_of(Task(task.url, data={"platform": FEED}))
         if not adapter:
             return []
         self._adapters[adapter.name] = adapter

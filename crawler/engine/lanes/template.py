@@ -5,7 +5,8 @@ import logging
 import random
 from dataclasses import dataclass, field, replace
 
-from crawler.adapters.pages import has_page
+from crawler.adapters.generic import read_document
+from crawler.adapters.pages import has_page, map_page, scope_of
 from crawler.adapters.recipe import PageRecipe
 from crawler.engine.lanes.observing import NotAnArticle, observe
 from crawler.engine.lanes.proving import SAMPLES_FOR_PROOF, Prover, Verdict
@@ -15,9 +16,9 @@ from crawler.errors import FetchError, Gone
 from crawler.learn.audit import contradicts, differences
 from crawler.learn.edits import with_edits
 from crawler.learn.page import Way, record_of
-from crawler.learn.shapes import is_minor
+from crawler.learn.shapes import is_minor, surprises
 from crawler.learn.study import Sample
-from crawler.model import Harvest, Record, Task
+from crawler.model import Capture, Harvest, Record, Task
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +67,8 @@ class Template:
     async def load(self) -> None:
         stored = await self._site.context.recall(self._site.memory_key(self._name))
         written = self._prover.written
+        if not stored and (draft := await self._site.context.recall(f"draft {self._name}")):
+            self._draft = PageRecipe.model_validate(draft)
         if stored:
             self.recipe = with_edits(PageRecipe.model_validate(stored), written)
         elif written and (written.render or self._site.context.settings.render != "always" or not self._prover.match):
@@ -88,6 +91,17 @@ class Template:
             raise case.outcome
         case.outcome.redo, self._in_doubt = self._in_doubt, []
         return case.outcome
+
+    def read_again(self, task: Task, capture: Capture) -> Harvest:
+        """From a stored capture. One that an earlier recipe made may not fit, and its record is then left alone."""
+        recipe, zone = self.best_so_far or PageRecipe(), self._site.zone
+        generic = read_document(capture, zone).article if recipe.is_generic and capture.html else None
+        scope = scope_of(recipe, task, capture)
+        record = map_page(recipe, task, capture, scope, generic, zone)
+        doubts = [d for d in surprises(recipe, scope, capture, record) if not is_minor(d)] if recipe.proven else []
+        if doubts or (recipe.is_generic and not generic):
+            return Harvest(skipped="Its capture does not fit the recipe that has been learned since.")
+        return Harvest([record])
 
     async def final_check(self) -> list[str]:
         """Check the last page read, in case the site changed after the check before. Returns the keys to redo."""
@@ -244,7 +258,9 @@ class Template:
             new = new if len(self.samples) < _SAMPLES_KEPT else []
         self.samples, self._draft = self.samples + new, recipe
         self.recipe, self._way = (recipe, verdict.way) if verdict.is_proven else (None, None)
-        if verdict.is_proven:
+        if not verdict.is_proven:
+            await self._site.context.remember(f"draft {self._name}", recipe.written())
+        else:
             await self._site.context.remember(self._site.memory_key(self._name), recipe.written())
             if verdict.refusals and verdict.way.render and self._site.context.settings.render == "auto":
                 self._site.context.note(
