@@ -38,7 +38,7 @@ class Endpoint:
         is_noise = hints.ASIDE(self.call.url.partition("?")[0] + " " + self.name) or hints.BOOKKEEPING(self.name)
         has_gaps = all(_has_gaps(exchange) for exchange in made)
         # A request for each of several things, or one that only its headers tie to the item, is fetching ahead.
-        is_about_item = not (self.call.shared or self.call.each or self.call.is_outline)
+        is_about_item = not (self.call.shared or self.call.is_outline or max(map(len, self.exchanges)) > 1)
         is_about_item = is_about_item and bool(self.call.but(headers={}).names - {BORROWED})
         return is_harmless and is_about_item and has_gaps and not is_noise
 
@@ -55,7 +55,7 @@ def signature(request: Request, own: Container[str] = ()) -> str:
     words = []
     for place, value in places(request).items():
         text = unquote(as_text(value))
-        is_value = text in own or text.rpartition(".")[0] in own
+        is_value = bool(text) and (text in own or text.rsplit(".", 1)[0] in own)
         if place[0] == "path":
             is_id = is_value or re.search(r"\d|-.*-|[^\x00-\x7f]", _VERSION.sub("", text))
             words.append("/*" if is_id else f"/{text}")
