@@ -7,6 +7,7 @@ from crawler.store.values import digest
 MAX_PAGES = 50_000
 _STALE_PAGES = 3  # in a row with nothing new: the site ignores the page number, or answers past the end
 _KNOWN_PAGES = 2  # in a row, because one may hold nothing but pinned posts
+_KNOWN_ENTRIES = 15  # and this many, because short pages fill up with them
 _MARKED_PAGES = 5
 _MARKED_ENTRIES = 300
 
@@ -26,6 +27,7 @@ class ListPass:
         self._total: int | None = None
         self._validators: dict[str, str] = {}
         self._pages = self._stale = self._known = self._old = self._entries = self._unmarked = 0
+        self._known_entries = self._old_entries = 0
         self._stopped_early = False
         self.is_unmodified = False
         self.cut_short: str | None = None
@@ -47,7 +49,9 @@ class ListPass:
         self._count(harvest)
         if self._pages >= MAX_PAGES:
             self.cut_short = f"The list has more than {MAX_PAGES} pages."
-        self._stopped_early = harvest.newest_first and (self._old >= _KNOWN_PAGES or self._is_below_watermark())
+        self._stopped_early = harvest.newest_first and (
+            _is_long_run(self._old, self._old_entries) or self._is_below_watermark()
+        )
         return not self._stopped_early and self._stale < _STALE_PAGES and self._pages < MAX_PAGES
 
     def shortfall(self) -> str | None:
@@ -77,12 +81,20 @@ class ListPass:
         self._entries += len(fresh)
         self._unmarked += len(fresh.keys() - self._marked.keys())
         self._known = self._known + 1 if fresh.items() <= self._marked.items() else 0
+        self._known_entries = self._known_entries + len(fresh) if self._known else 0
         dates = {digest(task.key): task.published_at for task in items}
         dates |= {record.id: record.published_at for record in harvest.records}
         self._old = self._old + 1 if all(self._scope.is_too_old(dates[key]) for key in fresh) else 0
-        if harvest.newest_first and self._pages <= _MARKED_PAGES:
+        self._old_entries = self._old_entries + len(fresh) if self._old else 0
+        if harvest.newest_first and (self._pages <= _MARKED_PAGES or len(self._top) < 2 * _KNOWN_ENTRIES):
             self._top |= fresh
 
     def _is_below_watermark(self) -> bool:
         """A total that has grown by more than the new entries betrays one that was slipped in further down."""
-        return self._known >= _KNOWN_PAGES and (self._total or 0) <= self._earlier_count + self._unmarked
+        is_counted = (self._total or 0) <= self._earlier_count + self._unmarked
+        return is_counted and _is_long_run(self._known, self._known_entries)
+
+
+def _is_long_run(pages: int, entries: int) -> bool:
+    """Whether so many known or old entries in a row cannot all be pinned."""
+    return pages >= _KNOWN_PAGES and entries >= _KNOWN_ENTRIES

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from crawler.adapters.base import Adapter
+from crawler.credentials import masked
 from crawler.engine.context import SiteContext
 from crawler.engine.handler import Handler
 from crawler.engine.loop import Progress
@@ -16,7 +17,7 @@ from crawler.engine.sources import adapter_named
 from crawler.errors import CrawlError, ExitCode, FetchError, SetupError
 from crawler.model import Capture
 from crawler.settings import Settings
-from crawler.store import captures, frontier, runs
+from crawler.store import captures, frontier, records, runs
 from crawler.store.results import Outcome, Result, Run
 
 
@@ -88,6 +89,8 @@ class _Reprocessing:
                 raise CrawlError(harvest.skipped or "The stored capture no longer gives a record.")
             harvest.capture = capture
             handler.identify(harvest)
+            if not part and not await self._archive.read(records.stored_ids, [each.id for each in harvest.records]):
+                raise CrawlError("The stored capture now gives a different record from the one that it gave.")
             # A row is in every capture of its list that showed it; the newest comes first.
             harvest.records = [record for record in harvest.records if record.id not in self._seen]
             self._seen.update(record.id for record in harvest.records)
@@ -103,5 +106,5 @@ class _Reprocessing:
         return len(result.entries)
 
     async def _give_up(self, page_id: str, url: str, detail: str) -> None:
-        self._problems.append({"url": url, "outcome": Outcome.INCOMPLETE, "detail": detail})
+        self._problems.append({"url": masked(url), "outcome": Outcome.INCOMPLETE, "detail": masked(detail)})
         await self._archive.write(frontier.mark_incomplete, page_id, detail)

@@ -73,9 +73,10 @@ async def run_site(services: Services, source: Source, watch: Watch, make_loop: 
         loop = make_loop(Handler(services, adapter, run, scope), progress, watch.on_stored)
         async with recorded(services, summary, progress, watch):
             await archive.write(frontier.reopen, run, starts)
-            for file in await archive.read(media.awaiting_ocr, source.site, settings.full):
-                loop.read_scan(file)
+            unread = await archive.read(media.awaiting_ocr, source.site, settings.full)
             await loop.run()
+            for file in unread:  # only now, since the crawl may have had to bring the file back
+                loop.read_scan(file)
             await _conclude(services, run, loop, summary)
         return summary
 

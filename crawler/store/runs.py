@@ -92,7 +92,7 @@ def sites_named(connection: Connection, name: str | None) -> list[str]:
 
 
 def record_totals(connection: Connection) -> dict[str, int]:
-    return dict(connection.execute(sql.select(records.c.site, _count).group_by(records.c.site)).tuples().all())
+    return dict(connection.execute(sql.select(records.c.site, _count).group_by(records.c.site)).all())
 
 
 def page_outcomes(connection: Connection, run: Run) -> Counter[str]:
