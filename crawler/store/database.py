@@ -24,9 +24,11 @@ T = TypeVar("T")
 Values = Mapping[str, Any]
 FILE_NAME = "crawl.sqlite"
 _WRITE_LOCK = 0x637261776C
-# A machine that vanishes during its turn must not hold up the others for ever.
+# A machine that vanishes during its turn must not hold up the others for ever. And a plan that was cached while a
+# table was nearly empty must not go on scanning it as it grows; forbidding that inflates costs, which would start JIT.
 _TAKE_TURN = (
-    f"SELECT pg_advisory_xact_lock({_WRITE_LOCK}), set_config('idle_in_transaction_session_timeout', '120s', true)"
+    f"SELECT pg_advisory_xact_lock({_WRITE_LOCK}), set_config('idle_in_transaction_session_timeout', '120s', true),"
+    " set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
 )
 _version = Table("alembic_version", sql.MetaData(), sql.Column("version_num", sql.String(32), primary_key=True))
 
