@@ -3,6 +3,7 @@
 import asyncio
 import io
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 from aiohttp import web
@@ -107,10 +108,9 @@ class Paper:
 
     async def command(self, *words):
         """What a command that reads the archive prints."""
-        invoke = CliRunner().invoke
-        return (
-            await asyncio.to_thread(invoke, app, [*words, "--data", str(self.folder)], catch_exceptions=False)
-        ).stdout
+        arguments = [*words, "--data", str(self.folder)]
+        with patch("signal.signal"):  # which only the main thread may call
+            return (await asyncio.to_thread(CliRunner().invoke, app, arguments, catch_exceptions=False)).stdout
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The worker process: reads pickled calls from stdin and answers them on stdout, one at a time."""
 
+import gc
 import os
 import pickle
 import signal
@@ -26,8 +27,10 @@ def serve(parent: int, preload: list[str]) -> None:
     requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # libraries print
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    gc.set_threshold(20_000, 20, 20)  # loading libraries would otherwise set off a collection every moment
     for module in preload:
         import_module(module)
+    gc.freeze()
     while header := requests.read(HEADER.size):
         answer = _answer(requests.read(HEADER.unpack(header)[0]))
         answers.write(HEADER.pack(len(answer)) + answer)
