@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from crawler.credentials import without_login
 from crawler.fetch.cookies import Cookie, CookieJar
@@ -38,6 +38,7 @@ class Access:
         if site:
             self.sign_ins.use(site)
         self._logins: Recent[str] = Recent()
+        self.browser_login: Any = None  # the last URL's password, as Playwright's `http_credentials`
         self._guard = Guard()
         self._forwarder = Forwarder(Upstream(self._guard, settings.proxy), self.pacer)
         self.transport = Transport(settings, self._guard, self.pacer, self.jar, self._forwarder)
@@ -56,6 +57,8 @@ class Access:
         self.sign_ins.use(site_of(url))
         if login := basic_login(parts):
             self._logins.put(origin_of(url), login)
+            name, password = unquote(parts.username or ""), unquote(parts.password or "")
+            self.browser_login = {"username": name, "password": password, "origin": origin_of(url)}
 
     async def admit(self, url: str) -> None:
         """Return when the browser may open this URL. Reading robots.txt puts the host through the guard."""
