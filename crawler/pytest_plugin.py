@@ -31,7 +31,13 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 def _adapter_of(file: Path) -> tuple[Path, str] | None:
     """The project and the adapter that a file stands for. A fixture does so if its adapter ships with crawl."""
-    if file.parent.name == "site_adapters" and file.suffix in _SUFFIXES and not file.name.startswith(("_", ".")):
+    is_in_tests = file.parent.parent.name == "tests"
+    if (
+        file.parent.name == "site_adapters"
+        and not is_in_tests
+        and file.suffix in _SUFFIXES
+        and not file.name.startswith(("_", "."))
+    ):
         return file.parents[1], file.stem
     if file.match("fixtures/*/fixture.json") and file.with_name("calls.json").exists():
         root, name = file.parents[2], file.parent.name

@@ -1,6 +1,7 @@
 """Puts an item's body, pictures and files together from a recipe's content parts."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
@@ -20,7 +21,7 @@ from crawler.urls import resolve, site_of
 _BLOCK_TAG = re.compile(r"<(p|div|br|h\d|ul|ol|table|figure|section|blockquote|pre)\b", re.IGNORECASE)
 _MARKDOWN_PICTURE = re.compile(r"(!\[(?:\\.|[^\]\\])*\])\(([^\s()]+)\)")
 _MARKDOWN_LINK = re.compile(r"\]\((https?://[^\s()]+)\)")
-_REPEAT_LENGTH = 200  # a text this long that comes twice is one body in two formats
+_LABEL = 25  # anything as short as this may well come twice
 
 
 @dataclass
@@ -31,11 +32,22 @@ class Body:
     attachments: list[Attachment] = field(default_factory=list)
     originals: dict[str, str] = field(default_factory=dict)  # a picture as shown -> at full size
     runs: set[int] = field(default_factory=set)  # where in `images` each part's pictures begin
+    _writers: dict[str, int] = field(default_factory=dict)  # paragraph -> the part that gave it
 
-    def add(self, content: Content | Record) -> None:
-        if content.text and (len(content.text) < _REPEAT_LENGTH or content.text not in self.texts):
-            self.texts.append(content.text)
-        self.blocks.append(content.markdown)
+    def add(self, content: Content | Record, part: Part) -> None:
+        """What another part has said is not said again: a teaser and the whole text may stand side by side."""
+        lines = content.text.split("\n\n")
+        repeats = {
+            line for line in lines if len(line) > _LABEL and self._writers.setdefault(line, id(part)) != id(part)
+        }
+        self.texts += [line for line in lines if line and line not in repeats]
+        is_all_said = bool(repeats) and len(repeats) == len(lines) and not content.images
+        blocks = (
+            [block for block in content.markdown.split("\n\n") if block not in repeats]
+            if repeats
+            else [content.markdown]
+        )
+        self.blocks += [] if is_all_said else blocks
         self.images += [image.model_copy() for image in content.images]
         self.attachments += [attachment.model_copy() for attachment in content.attachments]
 
@@ -115,6 +127,7 @@ def _merged_images(body: Body, rewrites: dict[str, str]) -> list[Image]:
     merged: list[Image] = []
     by_url: dict[str, Image] = {}
     position = 0
+    uses = Counter(size for image in body.images for size in image.fallback_urls)  # a placeholder has many
     for n, image in enumerate(body.images):
         shown = [image.source_url, *image.fallback_urls]
         url = next((body.originals[size] for size in shown if size in body.originals), image.source_url)
@@ -122,6 +135,8 @@ def _merged_images(body: Body, rewrites: dict[str, str]) -> list[Image]:
             url = re.sub(pattern, replacement, url)
         position = len(merged) if n in body.runs else position
         if known := by_url.get(url):
+            # Another size of a picture that is there already says nothing about which is larger.
+            url = url if url in body.originals.values() else known.source_url
             known.alt, known.caption = known.alt or image.alt, known.caption or image.caption
             known.credit = known.credit or image.credit
             # The slides that a carousel never showed belong right after the one that it did.
@@ -132,6 +147,7 @@ def _merged_images(body: Body, rewrites: dict[str, str]) -> list[Image]:
             position += 1
         known.fallback_urls = [size for size in dict.fromkeys(known.fallback_urls + shown) if size != url]
         known.source_url, known.own_page = url, known.own_page if url == shown[0] else None
+        by_url |= {size: known for size in known.fallback_urls if size not in by_url and uses[size] <= 1}
     return merged
 
 
@@ -150,10 +166,11 @@ def fill_content(record: Record, page: PageRecipe, scope: Scope, capture: Captur
                 Attachment(source_url=d.request.url, filename=d.filename, download=d) for d in capture.downloads
             ]
         elif part.builtin and generic:
-            body.add(generic)
+            body.add(generic, part)
         for kind in TEXT_KINDS:
             for value in as_list(evaluate(getattr(part, kind), inner)):
-                body.add(read_text(kind, value, capture.url))
+                if not isinstance(value, dict):  # an array may mix paragraphs with other things
+                    body.add(read_text(kind, value, capture.url), part)
     record.text = "\n\n".join(body.texts)
     record.images = _merged_images(body, page.originals)
     record.markdown = _markdown(body.blocks, record.images)

@@ -20,6 +20,7 @@ from crawler.fetch.fetcher import Fetcher, Visit
 from crawler.model import Capture, Harvest, Json, Task
 from crawler.urls import url_key
 
+_MOST_EMPTY_PAGES = 5
 _PAST_THE_END = (200, 400, 404, 410, 416, 422)
 
 
@@ -141,7 +142,7 @@ class ListReader:
         paging = {name: _start(pager.start, base) for name, pager in recipe.paging.items()}
         if until and recipe.window:
             paging["until"] = _written(until, recipe.window.format)
-        is_promised, is_full, largest = True, True, 0
+        is_promised, is_full, largest, empty_pages = True, True, 0, 0
         while True:
             try:
                 capture = await self._fetch(call, base | {"paging": paging})
@@ -155,14 +156,19 @@ class ListReader:
                 raise FetchError(f"The request for the list at {self.task.url} lacks a value that it needs.", 200)
             scope = scopes[0] | {"paging": paging}
             new = {entry.key for entry in harvest.tasks} - seen
-            if not new and seen and is_promised:
-                harvest.cut_short = harvest.cut_short or "the site promised another page, but it held nothing new"
-            if new or not seen or harvest.cut_short:
-                yield harvest
-            seen |= new
             has_more, following = self._has_more(scope), _following(recipe, paging, scope)
-            if not new or not following or has_more is False:
+            # A page may be empty because all on it was withdrawn; a fresh cursor or a flag then says to go on.
+            empty_pages = 0 if new else empty_pages + 1
+            has_cursor = any(pager.next for pager in recipe.paging.values())
+            is_gap = not harvest.tasks and (has_more or has_cursor) and empty_pages <= _MOST_EMPTY_PAGES
+            goes_on = bool(following) and has_more is not False and bool(new or is_gap)
+            if not new and seen and is_promised and not goes_on and (harvest.tasks or has_more is not False):
+                harvest.cut_short = harvest.cut_short or "the site promised another page, but it held nothing new"
+            if new or not (seen or goes_on) or harvest.cut_short:
+                yield harvest
+            if not following or not goes_on:
                 return
+            seen |= new
             largest = max(largest, len(harvest.tasks))
             paging, is_promised = following, bool(has_more)
             is_full = len(harvest.tasks) == largest and len(seen) != harvest.total

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from crawler.adapters.caller import Caller
+from crawler.adapters.calls import build_requests
 from crawler.adapters.content import fill_content, plain
 from crawler.adapters.expressions import Scope, as_list, evaluate, first
 from crawler.adapters.recipe import Call, PageRecipe
@@ -31,7 +32,10 @@ async def fetch_page(page: PageRecipe, task: Task, fetcher: Fetcher, caller: Cal
         visit = Visit(
             task.url, tuple(page.steps), page.render == "thorough", presses, page.render == "in_app", needs_dom
         )
-        return await with_clicks_made(page, task, await fetcher.render(visit), caller)
+        capture = await fetcher.render(visit)
+        if not visit.thorough and _lacks_an_answer(page, task, capture):
+            capture = await fetcher.render(replace(visit, thorough=True))
+        return await with_clicks_made(page, task, capture, caller)
     capture = Capture(task.url)
     if page.needs_document and has_page(task):
         capture = await fetcher.get(Request(task.url, headers={} if page.requests else task.validators))
@@ -39,6 +43,17 @@ async def fetch_page(page: PageRecipe, task: Task, fetcher: Fetcher, caller: Cal
         capture.exchanges += await caller.call_all(page.requests, given_scope(page.match, task, capture), capture.url)
         capture.headers = {}  # the document's validators say nothing about the data
     return capture
+
+
+def _lacks_an_answer(page: PageRecipe, task: Task, capture: Capture) -> bool:
+    """Whether the page's data calls for a request that it makes only once a reader scrolls or opens something."""
+    scope = scope_of(page, task, capture)
+    awaited = (
+        call
+        for name, call in page.requests.items()
+        if not (call.shared or call.on_click or call.optional or scope[name] is not None)
+    )
+    return any(build_requests(call, scope, capture.url) for call in awaited)
 
 
 async def with_clicks_made(page: PageRecipe, task: Task, capture: Capture, caller: Caller) -> Capture:

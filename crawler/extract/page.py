@@ -1,5 +1,6 @@
 """A document, parsed once. Readers share the tree and never change it."""
 
+import re
 from functools import cached_property
 from typing import TypeAlias
 
@@ -60,10 +61,19 @@ def marks_of(element: Element) -> str:
     return f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}".lower()
 
 
+def _paint_in(tree: Element) -> None:
+    """An empty box that is declared a picture, and has one as its background, gets it as an `img`."""
+    for box in tree.xpath("//*[@style][@role='img' or parent::figure][not(*)][contains(@style, 'url(')]"):
+        if box.tag != "img" and (found := re.search(r"""background[^;]*?url\(\s*["']?([^"')]+)""", box.get("style"))):
+            etree.SubElement(box, "img", src=found[1], alt=box.get("aria-label", ""))
+
+
 class Page:
     def __init__(self, html: str, url: str) -> None:
         self.url = url
         self.tree = parse_html(html)
+        if "background" in html:
+            _paint_in(self.tree)
 
     @cached_property
     def base_url(self) -> str:

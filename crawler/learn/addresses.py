@@ -14,14 +14,15 @@ def is_address(value: str) -> bool:
     return bool(_PATH.fullmatch(value) or (PICTURE_FILE.search(value) and not re.search(r"[\s<>]", value)))
 
 
+def is_id(token: str) -> bool:
+    return len(token) > 5 and any(map(str.isdigit, token)) and not re.fullmatch(r"\d+x\d+|[a-z]?\d{3,4}[a-z]*", token)
+
+
 def file_stem(value: str) -> str:
     """The token near the end of a URL that looks most like an id: usually the picture's own name."""
     tokens = re.findall(r"[^\W_]+", " ".join(unquote(value).split("/")[-5:]))
 
-    def likeness(token: str) -> tuple[bool, int]:
-        return len(token) > 5 and any(map(str.isdigit, token)), len(token)
-
-    return max(reversed(tokens), key=likeness, default=value)
+    return max(reversed(tokens), key=lambda token: (is_id(token), len(token)), default=value)
 
 
 def stands_for(value: str, url: str, base_url: str) -> int:
@@ -30,4 +31,5 @@ def stands_for(value: str, url: str, base_url: str) -> int:
         return 3
     if is_distinctive(value) and holds(unquote(url), unquote(value)):
         return 2
-    return int(is_address(value) and is_distinctive(file_stem(value)) and file_stem(value) == file_stem(url))
+    stem = file_stem(value)
+    return int(is_address(value) and is_id(stem) and stem == file_stem(url))

@@ -8,6 +8,7 @@ from crawler.adapters.expressions import as_text
 from crawler.adapters.pages import has_page
 from crawler.learn import hints
 from crawler.learn.addresses import file_stem
+from crawler.learn.measures import Measures
 from crawler.learn.paths import names_on
 from crawler.learn.study import Sample, Study
 from crawler.learn.text import SENTENCE
@@ -30,7 +31,12 @@ def _is_put_together(study: Study, n: int, line: str) -> bool:
     return 2 * sum(len(value) for value in values if weight(value) < 2 * SENTENCE and value in line) > len(line)
 
 
-def unaccounted(study: Study, n: int, record: Record) -> list[str]:
+def _is_lead_copy(url: str, record: Record, measures: Measures) -> bool:
+    """A lead picture is often another size of the first one in the body."""
+    return bool(record.images) and measures.are_one_picture(url, record.images[0].source_url)
+
+
+def unaccounted(study: Study, n: int, record: Record, measures: Measures) -> list[str]:
     """Each paragraph, picture and download that sample `n` showed, but that the record lacks."""
     sample = study.samples[n]
     view, asides = sample.view, _asides(study, n)
@@ -55,7 +61,9 @@ def unaccounted(study: Study, n: int, record: Record) -> list[str]:
         is_furniture = everywhere[picture.urls[0]] > 1 or file_stem(picture.urls[0]) in unquote(asides)
         if index is not None:
             order += [] if index in order else [index]
-        elif not is_furniture and not picture.zone.linked:
+        elif not (
+            is_furniture or picture.zone.linked or (not order and _is_lead_copy(picture.urls[0], record, measures))
+        ):
             problems.append(f"the picture {picture.urls[0]}")
     if order != sorted(order):
         problems.append("the order of the pictures")
@@ -64,6 +72,19 @@ def unaccounted(study: Study, n: int, record: Record) -> list[str]:
     files = {(file.source_url, None) for file in view.seen.attachments if linked[file.source_url] == 1}
     files |= {(download.request.url, download.request.body) for download in sample.capture.downloads}  # type: ignore[misc]
     return problems + ["a download"] * (len(record.attachments) < len(files))
+
+
+def smaller_than_shown(study: Study, records: list[Record], measures: Measures) -> list[str]:
+    """Whether the markup declares a larger size of a picture than the data gave. One such picture is measured."""
+    pairs = (
+        (picture.urls[0], image.source_url)
+        for sample, record in zip(study.samples, records, strict=True)
+        for picture in sample.view.pictures
+        for image in record.images
+        if picture.in_article and image.source_url in picture.urls[1:]
+    )
+    declared, given = next(pairs, ("", ""))
+    return [f"the full size {declared}"] if declared and measures.pixels(declared) > measures.pixels(given) else []
 
 
 def contradicts(sample: Sample, record: Record) -> bool:

@@ -114,7 +114,8 @@ def find_published(study: Study, zone: str | None) -> Found:
             return 8 + quality
         if any(other and agree(other, stated) for other in others):
             return 6 + quality
-        return quality if is_exact and hints.PUBLISHED(key) and not (main or others) else 0
+        is_vague = all(not re.search(r"\d{4}|\d:\d\d", time.raw) for time in (main, *others) if time)
+        return quality if is_exact and hints.PUBLISHED(key) and is_vague else 0
 
     def preference(column: Column) -> tuple[bool, float]:
         times = [moment(s, v) for n, s in enumerate(study.samples) for v in column.values(n)]
@@ -132,7 +133,12 @@ def _times_shown(sample: Sample, zone: str | None) -> list[Moment | None]:
     elements = [
         element for root in sample.view.roots for element in root.iter() if element.tag not in ("script", "style")
     ]
-    lines = [text for e in elements for text in (e.text, e.tail, e.get("datetime")) if text and len(text) < 120]
+    lines = [
+        text
+        for e in elements
+        for text in (e.text, e.tail, e.get("datetime"), e.get("title"))
+        if text and len(text) < 120
+    ]
     numbered = [line for line in lines if re.search(r"\d", line)][:100]
     times = [
         t for line in numbered for t in find_times(line, now=capture.captured_at, zone=zone, language=seen.language)

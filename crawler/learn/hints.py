@@ -23,7 +23,7 @@ TITLE = Hint("title|head|subject|name")
 AUTHOR = Hint(r"author|byline|writer|creator|maker|artist|analyst|poster|reporter|contributor|journalist|by\b|作者")
 BODY = Hint("body|content|text|html|markdown")
 PUBLISHED = Hint("pub|posted|issued|release|first")
-CHANGED = Hint(r"updat|modif|edit|chang|revis|last|mtime|rev\b|version")
+CHANGED = Hint(r"updat|amend|utime|modif|edit|chang|revis|last|mtime|rev\b|version")
 NOT_A_DATE = Hint(r"expir|end\b|until|server|now\b|cache|generated|fetch|id\b|timestamp ms")
 ALT = Hint(r"alt")
 CAPTION = Hint("caption|legend|desc|title|note")
@@ -36,6 +36,7 @@ ASIDE = Hint(
     r"related|recommend|comment|repl(y|ies)|promo|sponsor|advert|ads?\b|trending|popular|avatar|logo|icon|"
     r"newsletter|prev(ious)?\b|next (post|article|story)"
 )
+METADATA = Hint(r"ld\b|og\b|seo|share|social|twitter|menu|nav|breadcrumb|analytics|config")
 BOOKKEEPING = Hint(r"view|like|count|track|stat(s|us|istic)|metric|beacon|log\b|event|poll|notif|ping|hit|read\b")
 TOTAL = Hint(r"total|count\b|found\b|hits\b")
 PAGES = Hint(r"pages?\b|size")

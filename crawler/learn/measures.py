@@ -20,6 +20,9 @@ class Measures:
         facts = self.facts.get(url)
         return (facts.width or 0) * (facts.height or 0) if facts else 0
 
+    def is_no_picture(self, url: str) -> bool:
+        return not self.pixels(url) and url in self.facts
+
     def are_one_picture(self, first: str, second: str) -> bool:
         from crawler.channels.image import same_picture
 

@@ -8,7 +8,8 @@ from crawler.adapters.content import array_of
 from crawler.adapters.expressions import names_in
 from crawler.adapters.pages import has_page, map_page, scope_of
 from crawler.adapters.recipe import CORE_FIELDS, Fields, PageRecipe, Part, Proven, Render
-from crawler.learn.audit import unaccounted
+from crawler.learn.addresses import file_stem, is_id
+from crawler.learn.audit import smaller_than_shown, unaccounted
 from crawler.learn.authors import find_authors
 from crawler.learn.endpoints import Endpoint, find_endpoints, needed_calls
 from crawler.learn.fields import Found, find_published, find_title
@@ -52,8 +53,8 @@ def record_of(recipe: PageRecipe, sample: Sample, zone: str | None, generic: Rec
     return map_page(recipe, sample.task, sample.capture, scope_of(recipe, sample.task, sample.capture), generic, zone)
 
 
-def _picture_urls(record: Record) -> set[str]:
-    return {image.source_url for image in record.images}
+def _picture_urls(record: Record) -> list[str]:
+    return [image.source_url for image in record.images]
 
 
 def _exactness(record: Record) -> int:
@@ -131,11 +132,17 @@ class _Learner:
         placed = [article, *self._files({file.source_url for record in read for file in record.attachments})]
 
         def adds_pictures(part: Placed) -> bool:
+            """More of them, or larger ones. Another address for what the markup has would only be a risk."""
             recipe = self._recipe(fields, [*placed, part])
-            mapped = [
-                record_of(recipe, sample, self.zone, record) for sample, record in zip(samples, read, strict=True)
-            ]
-            return list(map(_picture_urls, mapped)) != list(map(_picture_urls, read))
+            for sample, record in zip(samples, read, strict=True):
+                before, after = _picture_urls(record), _picture_urls(record_of(recipe, sample, self.zone, record))
+                old, new = [url for url in before if url not in after], [url for url in after if url not in before]
+                if old and new and self.measures.pixels(new[0]) <= self.measures.pixels(old[0]):
+                    return False
+                stems = {stem for url in before if is_id(stem := file_stem(url))}
+                if (old and new) or any(file_stem(url) not in stems for url in new):
+                    return True
+            return False
 
         return self._recipe(fields, placed + list(filter(adds_pictures, self.pictures)))
 
@@ -169,9 +176,9 @@ class _Learner:
         return [record_of(recipe, sample, self.zone) for sample in self.study.samples]
 
     def problems(self, recipe: PageRecipe) -> list[str]:
-        return [
-            problem for n, record in enumerate(self.records(recipe)) for problem in unaccounted(self.study, n, record)
-        ]
+        study, measures, records = self.study, self.measures, self.records(recipe)
+        missed = [problem for n, record in enumerate(records) for problem in unaccounted(study, n, record, measures)]
+        return missed + smaller_than_shown(study, records, measures)
 
     def with_proof(self, recipe: PageRecipe) -> PageRecipe:
         ties = {name: found.ties for name, found in self.fields.items() if found.ties and getattr(recipe.fields, name)}

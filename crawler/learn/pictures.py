@@ -3,11 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-from crawler.adapters.expressions import as_text, literal
+from crawler.adapters.calls import elements
+from crawler.adapters.content import urls
+from crawler.adapters.expressions import as_text, literal, with_element
 from crawler.adapters.recipe import Part
 from crawler.learn import hints
-from crawler.learn.addresses import PICTURE_FILE, is_address
+from crawler.learn.addresses import PICTURE_FILE, file_stem, is_address, is_id
 from crawler.learn.measures import Measures
 from crawler.learn.paths import Path, last_key, spell, split_each, tagged_as
 from crawler.learn.sightings import Sighting, find_sightings, ways_shown
@@ -58,15 +61,24 @@ def _looks_like_content(sighting: Sighting) -> bool:
     return sighting.picture.in_article or not (sighting.picture.zone.margin or sighting.picture.zone.linked)
 
 
+def _is_amid_the_text(study: Study, sighting: Sighting) -> bool:
+    """Between the headline and the end of the body, or right after it."""
+    view = study.samples[sighting.sample].view
+    lines = view.seen.text.splitlines()
+    start, end = view.find(view.seen.title or ""), view.find(lines[-1]) if lines else None
+    last = end.start + len(lines[-1]) + _HEADLINE if end else len(view.text)
+    return (start.start if start else 0) - 1 <= sighting.picture.position <= last
+
+
 def _is_content(study: Study, column: Column, sightings: list[Sighting]) -> bool:
-    if hints.ASIDE(column.names) or hints.AUTHOR(column.names) or column.is_repeated:
+    if hints.ASIDE(column.names) or hints.AUTHOR(column.names) or hints.METADATA(column.names) or column.is_repeated:
         return False
     if any(_is_card(study, sighting) for sighting in sightings):
         return False
     if 2 * sum(sighting.picture.in_article for sighting in sightings) >= len(sightings):
         return True
     # Generic extraction can miss a carousel. One that is in the page's main part, and leads nowhere, still counts.
-    return column.is_many and all(map(_looks_like_content, sightings))
+    return column.is_many and all(_looks_like_content(each) and _is_amid_the_text(study, each) for each in sightings)
 
 
 def _look(value: str) -> tuple[bool, bool, bool]:
@@ -134,16 +146,49 @@ def _repeats(source: _Source, others: list[_Source], measures: Measures) -> bool
     return not source.column.is_many and any(first and measures.are_one_picture(own.url, first.url) for first in firsts)
 
 
+def _adds_only_slides(study: Study, source: _Source, part: Part, measures: Measures) -> bool:
+    """Whether the pictures that the page never showed are further slides: a carousel starts with its first."""
+    for n in {each.sample for each in source.sightings}:
+        own = [each for each in source.sightings if each.sample == n]
+        scope, base_url = study.scopes[n], study.samples[n].view.base_url
+        scopes = [with_element(scope, "it", it) for it in elements(part.each, scope)] if part.each else [scope]
+        given = list(dict.fromkeys(url for inner in scopes for url in urls(part.image, inner, base_url)))
+        if len(given) <= len({each.key for each in own}):
+            continue
+        is_first_shown = any(each.leaf.indexes[-1:] == (0,) for each in own) or len(own) > 1
+        are_distinct = len({file_stem(url) for url in given}) > 1 or not is_id(file_stem(given[0]))
+        are_alike = len({urlsplit(url).netloc for url in given}) == 1
+        if not (is_first_shown and are_distinct and are_alike) or measures.is_no_picture(given[-1]):
+            return False
+    return True
+
+
+def _is_needed(source: _Source, used: list[_Source]) -> bool:
+    """Whether some sample needs it: for pictures that nothing else gives, or because it is that sample's format."""
+    for n in {each.sample for each in source.sightings}:
+        keys = {each.key for each in source.sightings if each.sample == n}
+        rivals = [other for other in used if any(each.key in keys for each in other.sightings)]
+        covered = {each.key for other in rivals for each in other.sightings}
+        if len(keys - covered) * 2 > len(keys):
+            return True
+        leaves = source.column.leaves
+        is_other_format = all(
+            any(theirs and not ours for ours, theirs in zip(leaves, r.column.leaves, strict=True)) for r in rivals
+        )
+        if is_other_format and all(len(leaves[n]) > len(rival.column.leaves[n]) for rival in rivals):
+            return True
+    return False
+
+
 def find_pictures(study: Study, measures: Measures) -> list[Placed]:
     sources = [source for column, seen in find_sightings(study) if (source := _source(study, column, seen))]
-    placed, used, covered = [], list[_Source](), set[tuple[int, int]]()
+    placed, used = [], list[_Source]()
     for source in sorted(sources, key=lambda source: source.promise, reverse=True):
-        keys = {each.key for each in source.sightings}
-        if len(keys - covered) * 2 <= len(keys) or _repeats(source, used, measures):
+        if not _is_needed(source, used) or _repeats(source, used, measures):
             continue
-        if part := _lightbox_part(study, source) or _part(study, source, measures):
+        part = _lightbox_part(study, source) or _part(study, source, measures)
+        if part and _adds_only_slides(study, source, part, measures):
             used.append(source)
-            covered |= keys
             in_reverse = sorted(source.sightings, key=lambda each: -each.picture.position)
             placed.append(Placed(part, {each.sample: each.picture.position for each in in_reverse}))
     return placed

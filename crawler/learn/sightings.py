@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote
 
-from crawler.adapters.expressions import as_text, literal
-from crawler.learn.addresses import file_stem, is_address, stands_for
+from crawler.adapters.expressions import PLACEHOLDER, as_text, literal
+from crawler.learn.addresses import file_stem, is_address, is_id, stands_for
 from crawler.learn.paths import Leaf, split_each
 from crawler.learn.sources import known_values
 from crawler.learn.study import Column, Study
@@ -50,6 +50,14 @@ def _best(study: Study, n: int, leaf: Leaf) -> Sighting | None:
     return max(found, key=lambda each: (each.sureness > 1, each.picture.in_article, each.sureness), default=None)
 
 
+def _identifying(sightings: list[Sighting]) -> list[Sighting]:
+    """A host, a folder or a width is in a picture's URL too. A value must be its name, or differ as pictures do."""
+    partial = [each for each in sightings if each.sureness == 2 and file_stem(each.url) not in unquote(each.value)]
+    values, pictures = {each.value for each in partial}, {each.key for each in partial}
+    are_ids = len(values) == len(pictures) > 2 and all(is_id(file_stem(value)) for value in values)
+    return sightings if are_ids else [each for each in sightings if each not in partial]
+
+
 def find_sightings(study: Study) -> Iterator[tuple[Column, list[Sighting]]]:
     shown = [
         unquote(" ".join(url for picture in sample.view.pictures for url in _sizes(study, n, picture)))
@@ -61,6 +69,7 @@ def find_sightings(study: Study) -> Iterator[tuple[Column, list[Sighting]]]:
             (n, leaf) for n, leaf in leaves if 4 <= len(v := as_text(leaf.value)) < 2000 and file_stem(v) in shown[n]
         ]
         sightings = [sighting for n, leaf in likely if (sighting := _best(study, n, leaf))]
+        sightings = _identifying(sightings)
         if 0 < len({(each.sample, each.value) for each in sightings}) <= _MOST_SIZES * len({s.key for s in sightings}):
             yield column, sightings
 
@@ -84,6 +93,13 @@ def _template(study: Study, sightings: list[Sighting], value: str) -> str | None
     return escape_fixed_text(template, lambda text: quote(text, "/:?&=,@!*+;$~"))
 
 
+def _is_one_of_a_kind(template: str, sightings: list[Sighting]) -> bool:
+    """Whether a template made from one URL still holds something of that picture's own, such as a signature."""
+    fixed = re.sub(r"^\w+://[^/]*", "", PLACEHOLDER.sub(" ", template)) if "{{" in template else ""
+    has_own = any(is_id(token) and len(token) > 11 for token in re.findall(r"[^\W_]+", fixed))
+    return has_own and len({each.url for each in sightings}) < 2
+
+
 def ways_shown(study: Study, sightings: list[Sighting], value: str) -> list[tuple[str, list[Sighting]]]:
     """Each way in which the page turns the value into a URL, the commonest first. Lightboxes and `srcset` add ways."""
     groups: dict[str, list[Sighting]] = {}
@@ -93,5 +109,6 @@ def ways_shown(study: Study, sightings: list[Sighting], value: str) -> list[tupl
             one = replace(sighting, url=url)
             if stands_for(one.value, url, base_url) and (way := _template(study, [one], value)):
                 groups.setdefault(re.sub(r"\{\{.*?\}\}|\d{5,}|(?<=/)\d\d?(?=/)", "*", way), []).append(one)
-    ways = [(template, group) for group in groups.values() if (template := _template(study, group, value))]
+    found = [(template, group) for group in groups.values() if (template := _template(study, group, value))]
+    ways = [(template, group) for template, group in found if not _is_one_of_a_kind(template, group)]
     return sorted(ways, key=lambda way: (-len(way[1]), way[0] != value))

@@ -1,6 +1,7 @@
 """Finds the values that are an item's body, as HTML, Markdown, plain text, blocks or a rich-text tree."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -206,7 +207,11 @@ def find_text(study: Study, taken: set[Path]) -> list[Placed]:
         bodies, key=lambda c: (c.path[0] == "item", -round(c.size, -2), not c.embeds, c.kind == "text")
     ):
         spots = [(piece, (piece.sample, piece.spot.start)) for piece in candidate.pieces if piece.spot]
-        if candidate.share(piece for piece, place in spots if place in covered) < 0.5:
+        # One sample that needs it is enough: it may be in another format than the rest.
+        fresh = Counter[int]()
+        for piece, place in spots:
+            fresh[piece.sample] += weight(piece.text) * (-1 if place in covered else 1)
+        if not spots or max(fresh.values()) > 0:
             chosen.append(candidate)
             covered |= {place for _, place in spots}
     return [_placed(candidate, every, chosen) for candidate in chosen]

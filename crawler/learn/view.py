@@ -79,7 +79,7 @@ class View:
             sizes = [image.source_url, *image.fallback_urls]
             holders = [p for p in self.pictures if not set(sizes).isdisjoint(p.urls)]
             if holder := min(holders, key=lambda p: (p.zone.margin, p.zone.linked), default=None):
-                holder.urls, holder.in_article = list(dict.fromkeys(sizes + holder.urls)), True
+                holder.urls, holder.in_article = sizes, True
 
     @cached_property
     def article_text(self) -> str:

@@ -77,7 +77,7 @@ class LearningAdapter(Adapter):
             task = as_teaser(task)
         if "platform" in task.data:
             return self._platforms.read(task, capture)
-        if is_file(capture):
+        if is_file(capture) and has_page(task):
             return Harvest([file_record(task, capture, self.zone)])
         if task.kind == "list":
             return read_index(capture, self.zone) or listed(capture, read_document(capture, self.zone).survey)

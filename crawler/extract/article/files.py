@@ -6,6 +6,7 @@ from itertools import islice
 
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
+from crawler.extract.article.phrases import starts_with_label
 from crawler.extract.documents import DOCUMENT_TAGS, document_of
 from crawler.extract.page import marks_of
 from crawler.extract.pictures import opens_picture, stated_size
@@ -39,7 +40,7 @@ def is_caption(block: Node) -> bool:
 
 def is_content_picture(picture: Node, outline: Outline) -> bool:
     """For a picture among the paragraphs, where only a link elsewhere or a theme's file speaks against it."""
-    if picture.role > Role.MEDIA or _leads_elsewhere(picture, outline):
+    if picture.role > Role.MEDIA or _leads_elsewhere(picture, outline) or _is_portrait(picture, outline):
         return False
     element = picture.element
     source = element.get("src", "")
@@ -51,6 +52,16 @@ def is_content_picture(picture: Node, outline: Outline) -> bool:
         _ORNAMENT.search(source) or not (element.get("alt") or element.get("width"))
     )
     return not is_glyph and not _SITE_GRAPHIC.search(source)
+
+
+def _is_portrait(picture: Node, outline: Outline) -> bool:
+    """A small picture that is round, or that shares its line with an author's name."""
+    if not 0 < (stated_size(picture.element, "width") or 0) < _LEAST_BESIDE:
+        return False
+    is_round = bool(re.search(r"border-radius:\s*50%", picture.element.get("style", "")))
+    return is_round or bool(
+        picture.parent and picture.parent.size < 60 and starts_with_label(outline.text_of(picture.parent))
+    )
 
 
 def is_picture_beside(picture: Node, outline: Outline) -> bool:

@@ -112,11 +112,14 @@ def _in_line(line: Node, outline: Outline, clock: Clock) -> Iterator[tuple[Momen
     if not is_label and ((is_caption(line) and not text[:1].isdigit()) or (line.size > 60 and ends_sentence(text))):
         return  # a caption or a sentence tells when something happened
     term = line.element.getprevious() if line.element.tag in ("dd", "td") else None
+    rest = text
     for moment in clock.read([text]):
-        if _ANOTHER_DATE.search(text.partition(moment.raw)[0][-25:] or ("" if term is None else term.text_content())):
+        lead_in, _, after = rest.partition(moment.raw)  # a label speaks only for the time that follows it
+        rest = after or rest
+        if _ANOTHER_DATE.search(lead_in[-25:] or ("" if term is None else term.text_content())):
             continue
         if re.search(r"\d", moment.raw) or line.role is Role.LABEL or len(text) < 12:  # not "USA Today"
-            yield moment, bool(_CHANGED.search(text.partition(moment.raw)[0][-25:]))
+            yield moment, bool(_CHANGED.search(lead_in[-25:]))
 
 
 def _in_dateline(paragraphs: list[Node], clock: Clock) -> list[Moment]:

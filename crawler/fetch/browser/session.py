@@ -30,6 +30,7 @@ class Session:
     async def open(cls, chromium: Chromium, access: Access, faults: Faults, hook: ContextHook | None) -> Self:
         state: Any = access.storage_state and {**access.storage_state, "cookies": []}
         context = await chromium.browser.new_context(
+            http_credentials=access.browser_login,
             user_agent=access.user_agent,
             viewport=_VIEWPORT,
             service_workers="block",

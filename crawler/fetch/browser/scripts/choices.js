@@ -35,7 +35,7 @@ function isOffering(holder, buttons) {
   const labels = buttons.map(textOf);
   const name = `${namesOf(holder)} ${holder.ariaLabel ?? ""} ${holder.getAttribute("role") ?? ""}`;
   if (buttons.length < 2 || isSetting(name, labels) || isInPager(holder) || isInSlider(holder) || holder.closest("footer, tr")) return false;
-  const isMarked = buttons.some((it) => isCurrent(it) || it.control?.checked) || GROUP_NAME.test(`${name} ${namesOf(buttons[0])}`);
+  const isMarked = buttons.some((it) => isCurrent(it) || it.control?.checked || it.role === "tab") || GROUP_NAME.test(`${name} ${namesOf(buttons[0])}`);
   const isRow = buttons.length > 2 && buttons.length < 20 && buttons.every((it) => it.localName === "button");
   return isMarked || isRow || holder.closest("nav") || labels.every((label) => /^(19|20)\d\d\D?$/.test(label));
 }

@@ -2,11 +2,12 @@
 
 const MOST_SLIDES = 200;
 const MOST_EXPANDERS = 100;
+const OPENS_GALLERY = /^\W*(view|see|show|open|load|browse)\b.{0,15}\b(gallery|slideshow|album|photos|pictures|images)\b|(查看|浏览|展开|打开).{0,4}(图集|相册|图片|大图)/i;
 const STATE_NAME = /^__|state|data|store|initial|payload|context/i;
 const builtInGlobals = new Set(Object.keys(window));
 
 async function openExpanders() {
-  const isExpander = (it) => textOf(it).length < 50 && isCalled(it, WORDS.expand) && !isCalled(it, WORDS.comments);
+  const isExpander = (it) => textOf(it).length < 50 && (isCalled(it, WORDS.expand) || isCalled(it, OPENS_GALLERY)) && !isCalled(it, WORDS.comments);
   const isClosed = (it) => it.ariaExpanded !== "true" && !it.ariaHasPopup && !it.matches("details[open] > summary");
   const expanders = shownControls(contentRoot()).filter((it) => isExpander(it) && isClosed(it) && !isFurniture(it) && !changesState(it));
   for (const expander of expanders.slice(0, MOST_EXPANDERS)) {
