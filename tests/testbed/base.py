@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from aiohttp import web
 from content import CACHE, Article, picture_bytes, report_bytes, truth
+from filelock import FileLock
 
 PAGE_SIZE = 20
 SIZES = {"full": (1200, 800), "medium": (600, 400), "small": (360, 240)}
@@ -143,9 +144,15 @@ class Site:
 
     @cache  # noqa: B019 - one site lives as long as its process
     def bundle(self) -> bytes:
-        modules = CACHE / "node_modules"
-        if LIBRARIES[self.library] and not (modules / "vue").exists():
+        files = [node_modules() / name for name in LIBRARIES[self.library]] + ([self.app] if self.app else [])
+        return b";\n".join(file.read_bytes() for file in files)
+
+
+def node_modules() -> Path:
+    """React and Vue, installed on first use. Tests run side by side, so one installs while the others wait."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with FileLock(CACHE / "npm.lock"):
+        if not (CACHE / "node_modules" / "vue").exists():
             packages = ["react@18.3.1", "react-dom@18.3.1", "vue@3.5"]
             subprocess.run(["npm", "install", "--silent", "--prefix", CACHE, *packages], check=True)
-        files = [modules / name for name in LIBRARIES[self.library]] + ([self.app] if self.app else [])
-        return b";\n".join(file.read_bytes() for file in files)
+    return CACHE / "node_modules"
