@@ -43,7 +43,9 @@ def main():
         plain.append(prediction(truth, article, 0))
         mapped.append(prediction(truth, record_of(recipe, sample, None), (time.process_time() - start) * 1000))
         if "-v" in sys.argv and (mapped[-1] | {"cpu_ms": 0} != plain[-1] or mapped[-1]["cpu_ms"] > 1500):
-            print(truth["id"], round(mapped[-1]["cpu_ms"]), recipe.fields.written(), [p.written() for p in recipe.content])
+            print(
+                truth["id"], round(mapped[-1]["cpu_ms"]), recipe.fields.written(), [p.written() for p in recipe.content]
+            )
     print(f"{len(truths)} pages")
     for name, predictions in (("markup alone", plain), ("with mappings", mapped)):
         report = score(folder, truths, predictions)
