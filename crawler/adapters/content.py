@@ -83,7 +83,7 @@ def _label(expression: str, scope: Scope, n: int) -> str:
 
 
 def array_of(part: Part) -> str:
-    return re.split(r"\[[?*\]]", part.each)[0]
+    return re.split(r"\[[?*\]]", part.each)[0].rstrip(" |")
 
 
 def _in_order(parts: list[Part], scope: Scope) -> Iterator[tuple[Part, Scope]]:

@@ -33,6 +33,7 @@ class Way:
 
 
 WAYS = (Way(), Way(borrow=True), Way("in_app"), Way(True), Way("thorough"), Way("thorough", press=True))
+_NOTHING = [Placed(Part(text="null"), {})]  # no content at all would mean generic extraction
 
 
 @dataclass
@@ -95,17 +96,21 @@ class _Learner:
         taken = {column.path for found in self.fields.values() for column in found.columns}
         text = find_text(self.study, taken)
         fields = {name: self._mapped_field(name) for name in CORE_FIELDS}
-        so_far = self._recipe(fields, text or [Placed(Part(text="null"), {})])
-        in_body = {file.source_url for record in self.records(so_far) for file in record.attachments}
-        return self._recipe(fields, (text + self.pictures + self._files(in_body)) or [Placed(Part(text="null"), {})])
+        bodies = self.records(self._recipe(fields, text or _NOTHING))
+        in_body = {file.source_url for record in bodies for file in record.attachments}
+        pictures = [p for p in self.pictures if self._gain(bodies, self.records(self._recipe(fields, [*text, p]))) >= 0]
+        return self._recipe(fields, (text + pictures + self._files(in_body)) or _NOTHING)
 
     def _mapped_field(self, name: str) -> str | None:
         """None leaves it to the markup, which shows it better than the data tells it."""
         seen = [sample.view.seen for sample in self.study.samples if has_page(sample.task)]
         if name == "published" and self._compare_times() < 0:
             return None
-        is_shown = any(getattr(record, "published_at" if name == "published" else name) for record in seen)
-        return self.fields[name].expression or (None if is_shown else "")
+        key = "published_at" if name == "published" else name
+        is_shown = any(getattr(record, key) for record in seen)
+        expression = self.fields[name].expression
+        records = self.records(self._recipe(dict.fromkeys(CORE_FIELDS, "") | {name: expression}, _NOTHING))
+        return expression if any(getattr(record, key) for record in records) else None if is_shown else ""
 
     def _compare_times(self) -> int:
         """Above 0 if the data tells the time more exactly than the markup does, and below 0 if less."""
@@ -131,20 +136,21 @@ class _Learner:
         article = Placed(Part(builtin="article"), {n: float(start) for n, start in starts.items()})
         placed = [article, *self._files({file.source_url for record in read for file in record.attachments})]
 
-        def adds_pictures(part: Placed) -> bool:
-            """More of them, or larger ones. Another address for what the markup has would only be a risk."""
+        def gain(part: Placed) -> int:
             recipe = self._recipe(fields, [*placed, part])
-            for sample, record in zip(samples, read, strict=True):
-                before, after = _picture_urls(record), _picture_urls(record_of(recipe, sample, self.zone, record))
-                old, new = [url for url in before if url not in after], [url for url in after if url not in before]
-                if old and new and self.measures.pixels(new[0]) <= self.measures.pixels(old[0]):
-                    return False
-                stems = {stem for url in before if is_id(stem := file_stem(url))}
-                if (old and new) or any(file_stem(url) not in stems for url in new):
-                    return True
-            return False
+            return self._gain(read, [record_of(recipe, s, self.zone, r) for s, r in zip(samples, read, strict=True)])
 
-        return self._recipe(fields, placed + list(filter(adds_pictures, self.pictures)))
+        return self._recipe(fields, placed + [part for part in self.pictures if gain(part) > 0])
+
+    def _gain(self, without: list[Record], with_part: list[Record]) -> int:
+        """Above 0 if a part brings more pictures or larger ones, and below 0 if it swaps one for no better."""
+        for before, after in zip(map(_picture_urls, without), map(_picture_urls, with_part), strict=True):
+            old, new = [url for url in before if url not in after], [url for url in after if url not in before]
+            if old and new:
+                return 1 if self.measures.pixels(new[0]) > self.measures.pixels(old[0]) else -1
+            if {file_stem(url) for url in new} - {stem for url in before if is_id(stem := file_stem(url))}:
+                return 1
+        return 0
 
     def _files(self, in_body: set[str]) -> list[Placed]:
         title = next((column.path for column in self.fields["title"].columns), ())

@@ -202,6 +202,8 @@ def spell(path: Path) -> str:
             subject = "[0]" if segment.tag_key == 0 else _key(str(segment.tag_key))
             test = " || ".join(f"{subject}=={literal(tag)}" for tag in segment.tags)
             spread = (".*" if segment.keyed else "") + ("[]" if is_many else "")
-            text += (f"{spread} | [?{test}]" if spread else f"[?{test}]") if test else spread or "[*]"
+            # After `.*` alone, JMESPath projects only the very next key.
+            ending = f"[?{test}]" if test else "" if is_many else "[*]"
+            text += spread + " | " * bool(spread and ending) + ending
             is_many = True
     return text

@@ -9,10 +9,11 @@ from crawler.adapters.calls import elements
 from crawler.adapters.content import urls
 from crawler.adapters.expressions import as_text, literal, with_element
 from crawler.adapters.recipe import Part
+from crawler.extract.pictures import stated_size
 from crawler.learn import hints
 from crawler.learn.addresses import PICTURE_FILE, file_stem, is_address, is_id
 from crawler.learn.measures import Measures
-from crawler.learn.paths import Path, last_key, spell, split_each, tagged_as
+from crawler.learn.paths import Each, Path, last_key, spell, split_each, tagged_as
 from crawler.learn.sightings import Sighting, find_sightings, ways_shown
 from crawler.learn.sizes import Sizes
 from crawler.learn.sources import siblings
@@ -21,6 +22,7 @@ from crawler.learn.text import Placed
 from crawler.learn.view import weight
 
 _HEADLINE = 15
+_PORTRAIT = 100  # pixels of width
 
 
 @dataclass
@@ -78,7 +80,13 @@ def _is_content(study: Study, column: Column, sightings: list[Sighting]) -> bool
     if 2 * sum(sighting.picture.in_article for sighting in sightings) >= len(sightings):
         return True
     # Generic extraction can miss a carousel. One that is in the page's main part, and leads nowhere, still counts.
-    return column.is_many and all(_looks_like_content(each) and _is_amid_the_text(study, each) for each in sightings)
+    is_small = any(0 < (stated_size(each.picture.element, "width") or 0) < _PORTRAIT for each in sightings)
+    is_array = any(isinstance(segment, Each) and not segment.keyed for segment in column.path)
+    return (
+        is_array
+        and not is_small
+        and all(_looks_like_content(each) and _is_amid_the_text(study, each) for each in sightings)
+    )
 
 
 def _look(value: str) -> tuple[bool, bool, bool]:
