@@ -22,6 +22,7 @@ _OPENING_LABEL = re.compile(rf"^\W?(?:{_LABEL})")
 _ANY_LABEL = re.compile(rf"(?:(?<![A-Za-zß-ɏ] )(?<![A-Za-zß-ɏ])|(?<=[APap][Mm] )|(?<=Uhr ))(?:{_LABEL})")
 _NEXT_FIELD = re.compile(
     r"\s[·–—-]\s|[|｜•]|\s(?i:published|updated|posted|last updated)\b|\s(?:on|am|le|el|at|in|for)\s*$"
+    r"|\s*(?:发布|发表|更新|修改|编辑)于"
     r"|\s*(?:来源|來源|责任编辑|责编|编辑|編輯|(?:发布|发表|更新)?(?:时间|日期)|浏览|阅读|点击|摄影|图)\w{0,2}\s*[:：/／]"
 )
 _SEPARATOR = re.compile(r"\s*[,;，；、]\s*(?:and\s|&\s)?(?![JS]r\b|Inc\b|Ltd\b|\s)|\s+(?:and|und|et|och|og|&|/)\s+")
