@@ -58,4 +58,5 @@ def settle(connection: Connection, tried: Sequence[Alert], error: str | None) ->
 
 def _select(connection: Connection, *conditions: sql.ColumnElement[bool], limit: int | None = None) -> list[Alert]:
     query = sql.select(*(alerts.c[field.name] for field in fields(Alert))).where(*conditions)
-    return [Alert(*row) for row in connection.execute(query.order_by(alerts.c.raised_at.desc()).limit(limit))][::-1]
+    newest_first = query.order_by(alerts.c.raised_at.desc(), alerts.c.key.desc())  # two can share a microsecond
+    return [Alert(*row) for row in connection.execute(newest_first.limit(limit))][::-1]
