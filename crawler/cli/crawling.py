@@ -20,7 +20,7 @@ commands = typer.Typer()
 @with_settings(*CRAWL)
 def url(
     settings: "Settings",
-    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="A home page, a list, an article or a feed.")],
+    urls: Annotated[list[str], typer.Argument(metavar="URL", help="A home page, a list, an article or a feed.")],
     distributed: Distributed = False,
 ) -> None:
     """Crawl any site, with no adapter."""
@@ -36,7 +36,7 @@ def url(
 def site(
     settings: "Settings",
     name: Annotated[str | None, typer.Argument(metavar="NAME", help="An adapter, or a source in crawl.toml.")] = None,
-    url: Annotated[str | None, typer.Argument(metavar="[URL]", help="Where to start, if not its own address.")] = None,
+    url: Annotated[str | None, typer.Argument(metavar="URL", help="Where to start, if not its own address.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Crawl all the sources in crawl.toml.")] = False,
     distributed: Distributed = False,
 ) -> None:

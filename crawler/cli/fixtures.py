@@ -24,7 +24,7 @@ _LIVE = ("data", "max_rate", "proxy")
 def record(
     settings: "Settings",
     name: Annotated[str, typer.Argument(metavar="NAME", help="An adapter, as `crawl sites` lists them.")],
-    url: Annotated[str | None, typer.Argument(metavar="[URL]", help="Where to start, if not its own address.")] = None,
+    url: Annotated[str | None, typer.Argument(metavar="URL", help="Where to start, if not its own address.")] = None,
     browser: Annotated[bool, typer.Option("--browser", help="Keep the scripts, to replay in Chromium.")] = False,
 ) -> None:
     """Save a list and a few items in fixtures/NAME."""
@@ -48,8 +48,8 @@ def record(
 @with_settings(*_LIVE)
 def test(
     settings: "Settings",
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="One adapter, instead of all of yours.")] = None,
-    url: Annotated[str | None, typer.Argument(metavar="[URL]", help="With --live: where the site is now.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="One adapter, instead of all of yours.")] = None,
+    url: Annotated[str | None, typer.Argument(metavar="URL", help="With --live: where the site is now.")] = None,
     update: Annotated[bool, typer.Option("--update", help="Accept the new output as what is expected.")] = False,
     live: Annotated[bool, typer.Option("--live", help="Check the real site for drift.")] = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,

@@ -22,7 +22,7 @@ Pair = tuple[str, str] | None
 @with_settings("zone")
 def extract(
     settings: "Settings",
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="HTML, PDF or picture files.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="HTML, PDF or picture files.")],
     url: Annotated[str | None, typer.Option(help="The address that a page was saved from, for its links.")] = None,
 ) -> None:
     """Read local files, and print a line of JSON for each."""
@@ -60,7 +60,7 @@ def extract(
 def duplicates(
     settings: "Settings",
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[FOLDER]", help="Pictures to group, if not the archive's.")
+        Path | None, typer.Argument(metavar="FOLDER", help="Pictures to group, if not the archive's.")
     ] = None,
     json: AsJson = False,
     join: Annotated[Pair, typer.Option(metavar="A B", help="From now on, keep these two together.")] = None,

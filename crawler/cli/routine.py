@@ -30,7 +30,7 @@ _SKIPPED_SHOWN = 10
 def add(
     settings: "Settings",
     targets: Annotated[
-        list[str], typer.Argument(metavar="URL|FILE...", help="A site or feed, an OPML file, or a list of URLs.")
+        list[str], typer.Argument(metavar="URL|FILE", help="A site or feed, an OPML file, or a list of URLs.")
     ],
     category: Annotated[str | None, typer.Option(metavar="NAME", help="File their articles under this.")] = None,
     schedule: Annotated[str | None, typer.Option(metavar="WHEN", help="30m, 6h, 08:00 or cron.  [default: 1h]")] = None,

@@ -35,7 +35,7 @@ def setup(
 def login(
     settings: "Settings",
     name: Annotated[str, typer.Argument(metavar="NAME", help="An adapter, or a site's address.")],
-    url: Annotated[str | None, typer.Argument(metavar="[URL]", help="The site, if NAME does not say.")] = None,
+    url: Annotated[str | None, typer.Argument(metavar="URL", help="The site, if NAME does not say.")] = None,
     file: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="Import a Playwright state or cookies.txt file.")
     ] = None,
