@@ -28,11 +28,11 @@ _UNIT_NAMES = {
 }
 UNITS = {name: unit for unit, names in _UNIT_NAMES.items() for name in names.split()}
 
-_AMOUNT_NAMES = {
+_AMOUNT_NAMES: dict[float, str] = {
     0.5: "半",
     1: "a an one einer einem un une una um uma 一",
     2: "two 两 兩 二",
-    **dict(enumerate("三四五六七八九十", 3)),
+    **dict[float, str](enumerate("三四五六七八九十", 3)),
 }
 AMOUNTS = {name: amount for amount, names in _AMOUNT_NAMES.items() for name in names.split()}
 

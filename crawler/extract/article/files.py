@@ -6,7 +6,7 @@ from itertools import islice
 
 from crawler.extract.article.furniture import Role
 from crawler.extract.article.outline import Node, Outline
-from crawler.extract.article.phrases import starts_with_label
+from crawler.extract.authors import starts_with_label
 from crawler.extract.documents import DOCUMENT_TAGS, document_of
 from crawler.extract.page import marks_of
 from crawler.extract.pictures import opens_picture, stated_size
