@@ -14,10 +14,10 @@ from crawler.engine.keywords import categorise
 from crawler.engine.listing import ListPass
 from crawler.engine.scope import Scope
 from crawler.engine.services import Services
-from crawler.errors import CrawlError, FetchError, SetupError, UsageError
-from crawler.model import Capture, Harvest, Record, now
+from crawler.errors import CrawlError, Disallowed, FetchError, SetupError, UsageError
+from crawler.model import Capture, Harvest, Record, Task, now
 from crawler.store import records
-from crawler.store.results import UNFINISHED, Claim, Entry, Outcome, Result, Run
+from crawler.store.results import UNFINISHED, Claim, Entry, Outcome, Refusal, Result, Run
 from crawler.store.values import fingerprint, record_id
 from crawler.urls import clean_url
 
@@ -82,7 +82,8 @@ class Handler:
         page_url = harvest.capture.url if harvest.capture and not result.is_list else None
         wanted = [record for record in harvest.records if not self.scope.is_too_old(record.published_at)]
         if result.is_list:
-            wanted = await self._within_allowance([r for r in wanted if not self.scope.excluding(r.url)], harvest)
+            wanted = await self._permitted([r for r in wanted if not self.scope.excluding(r.url)], result)
+            wanted = await self._within_allowance(wanted, harvest)
             self.rows_in_hand += len(wanted)
             try:
                 async with asyncio.TaskGroup() as group:
@@ -92,6 +93,7 @@ class Handler:
             result.entries += [job.result() for job in jobs]
         else:
             for record in wanted:
+                await self._check_own_page(record)
                 referer = page_url if harvest.lane != "api" and page_url else record.url
                 result.entries.append(await self._entry(record, referer, result))
 
@@ -105,6 +107,8 @@ class Handler:
 
     async def _read(self, claim: Claim) -> AsyncGenerator[Result, None]:
         task = claim.task
+        if task.kind == "item" and task.url in self.scope:  # an adapter may go straight to an API instead
+            await self.services.fetcher.check(task.url)
         async with aclosing(self.adapter.harvest(task)) as harvests:
             parts: list[Harvest] = []
             async for harvest in harvests:
@@ -165,6 +169,23 @@ class Handler:
         else:
             end.watermark = listing.watermark()
         yield end
+
+    async def _permitted(self, rows: list[Record], result: Result) -> list[Record]:
+        permitted = []
+        for row in rows:
+            try:
+                await self._check_own_page(row)
+                permitted.append(row)
+            except Disallowed as error:
+                result.refused.append(Refusal(Task(row.url, "item"), error.outcome, str(error)))
+        return permitted
+
+    async def _check_own_page(self, record: Record) -> None:
+        """What robots.txt keeps a browser from is not taken through an API or a feed either."""
+        files = (*record.images, *record.attachments)
+        is_file = record.key and any(clean_url(file.source_url) == record.url for file in files)
+        if not is_file and record.url in self.scope:
+            await self.services.fetcher.check(record.url)
 
     async def _within_allowance(self, rows: list[Record], harvest: Harvest) -> list[Record]:
         """Rows that are stored already cost nothing, so that a rerun with --max-pages gets further."""

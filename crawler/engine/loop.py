@@ -34,13 +34,18 @@ Stored = Callable[[list[str]], Awaitable[None]]
 
 
 class RunLoop:
+    """`run` alternates `drain` and `review`; `drain` gives each claim to `work`, which passes its results to `commit`.
+
+    A distributed run splits these: the submitter replaces the first two, and each worker calls `work` itself.
+    """
+
     def __init__(self, handler: Handler, progress: Progress, on_stored: Stored | None = None) -> None:
-        self._handler, self._progress, self._on_stored = handler, progress, on_stored
-        self._archive, self._run = handler.services.archive, handler.run
+        self.handler, self.progress, self._on_stored = handler, progress, on_stored
+        self.archive = handler.services.archive
         settings = handler.services.settings
         # Under a rate cap, more in flight would only leave each article half done for longer.
         self._item_limit = min(ITEMS_AT_ONCE, max(16, int(settings.max_rate))) if settings.max_rate else ITEMS_AT_ONCE
-        self._list_limit = max(1, settings.tabs - 1)  # a list may hold a tab, and one must be left for items
+        self.list_limit = max(1, settings.tabs - 1)  # a list may hold a tab, and one must be left for items
         self._items: dict[str, Task] = {}
         self._lists: set[str] = set()
         self._wake = asyncio.Event()
@@ -50,82 +55,88 @@ class RunLoop:
         self.reached_limit = False
 
     async def run(self) -> None:
-        self._progress.waiting = await self._archive.read(frontier.waiting, self._run)
+        self.progress.waiting = await self.archive.read(frontier.waiting, self.handler.run)
         for _ in range(_REVIEWS):
-            await self._drain()
-            if not await self._review():
+            await self.drain()
+            if not await self.review():
                 return
-        await self._drain()
+        await self.drain()
 
     def read_scan(self, file: StoredFile) -> None:
-        job = self._handler.services.ocr.add(file, self._run.id)
+        job = self.handler.services.ocr.add(file, self.handler.run.id)
         if job not in self.scans:
             self.scans.add(job)
-            self._progress.scans += 1
+            self.progress.scans += 1
             job.add_done_callback(self._scan_ended)
 
     def _scan_ended(self, job: asyncio.Task[str | None]) -> None:
-        self._progress.scans -= 1
+        self.progress.scans -= 1
         if not job.cancelled() and not job.exception() and job.result() is None:
             self.scans.discard(job)
 
-    async def _drain(self) -> None:
+    async def drain(self) -> None:
         running: set[asyncio.Task[None]] = set()
         async with asyncio.TaskGroup() as group:
-            while not self._is_at_limit():
+            while not self.is_at_limit():
                 self._wake.clear()
                 for claim in await self._take():
-                    running.add(job := group.create_task(self._work(claim)))
+                    running.add(job := group.create_task(self.work(claim)))
                     job.add_done_callback(running.discard)
                 is_idle = not self._items and not self._lists and not self._wake.is_set()
-                if is_idle and not await self._archive.read(frontier.waiting, self._run):
+                if is_idle and not await self.archive.read(frontier.waiting, self.handler.run):
                     return
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._wake.wait(), _POLL_SECONDS)
             for job in running:
                 job.cancel()
-        self.reached_limit = await self._archive.read(frontier.waiting, self._run) > 0
+        self.reached_limit = await self.archive.read(frontier.waiting, self.handler.run) > 0
 
-    def _is_at_limit(self) -> bool:
-        allowance = self._handler.allowance
-        return allowance is not None and allowance <= 0 and not self._items and not self._handler.rows_in_hand
+    def is_at_limit(self) -> bool:
+        allowance = self.handler.allowance
+        return allowance is not None and allowance <= 0 and not self._items and not self.handler.rows_in_hand
 
     async def _take(self) -> list[Claim]:
-        lists = self._list_limit - len(self._lists)
+        lists = self.list_limit - len(self._lists)
         # Pages that turn out to be lists give up their places, up to a point.
         items = self._item_limit - len(self._items) - max(0, len(self._lists) - self._item_limit)
-        if (allowance := self._handler.allowance) is not None:
+        if (allowance := self.handler.allowance) is not None:
             items = min(items, allowance - len(self._items))
-        claims = await self._archive.write(frontier.take, self._run, lists, items) if max(lists, items) > 0 else []
+        if max(lists, items) <= 0:
+            return []
+        claims = await self.archive.write(frontier.take, self.handler.run, lists, items)
         for claim in claims:
-            if claim.task.kind == "list":
-                self._lists.add(claim.task.key)
-            else:
-                self._items[claim.task.key] = claim.task
+            self.hold(claim.task)
         return claims
 
-    async def _work(self, claim: Claim) -> None:
+    def hold(self, task: Task) -> None:
+        """Count a task as being read, until its outcome is committed."""
+        if task.kind == "list":
+            self._lists.add(task.key)
+        else:
+            self._items[task.key] = task
+
+    async def work(self, claim: Claim) -> None:
         key = claim.task.key
-        async with aclosing(self._handler.handle(claim)) as results:
+        async with aclosing(self.handler.handle(claim)) as results:
             async for result in results:
                 if result.is_list and key in self._items:
                     del self._items[key]
                     self._lists.add(key)
-                await self._commit(result)
+                await self.commit(result)
 
-    async def _review(self) -> bool:
-        result = Result(self._run)
-        self._handler.follow(await self._handler.adapter.review(), result)
-        if result.redo and self._handler.allowance is not None:  # what is in doubt is read again, limit or not
-            self._handler.allowance = max(self._handler.allowance, 0) + len(result.redo)
-        return (await self._commit(result)).queued > 0 and not self._is_at_limit()
+    async def review(self) -> bool:
+        result = Result(self.handler.run)
+        self.handler.follow(await self.handler.adapter.review(), result)
+        if result.redo and self.handler.allowance is not None:  # what is in doubt is read again, limit or not
+            self.handler.allowance = max(self.handler.allowance, 0) + len(result.redo)
+        return (await self.commit(result)).queued > 0 and not self.is_at_limit()
 
-    async def _commit(self, result: Result) -> Receipt:
+    async def commit(self, result: Result) -> Receipt:
         for task in result.tasks:
             if task.data and (reading := self._items.get(task.key)):
                 reading.data.update(task.data | reading.data)
         is_last = result.outcome is not None and len(self._items) <= 1
-        receipt = await self._archive.commit(result, hurry=result.is_list or is_last or not result.task)
+        receipt = await self.archive.commit(result, hurry=result.is_list or is_last or not result.task)
         if result.task and result.outcome:
             self._items.pop(result.task.key, None)
             self._lists.discard(result.task.key)
@@ -139,7 +150,7 @@ class RunLoop:
         return receipt
 
     def _count(self, result: Result, receipt: Receipt) -> None:
-        progress, handler = self._progress, self._handler
+        progress, handler = self.progress, self.handler
         progress.waiting += receipt.queued
         if result.outcome in (Outcome.FAILED, Outcome.BLOCKED):
             self._failures_in_a_row += 1

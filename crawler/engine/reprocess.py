@@ -7,6 +7,7 @@ from typing import NoReturn
 from crawler.adapters.base import Adapter
 from crawler.credentials import masked
 from crawler.engine.context import SiteContext
+from crawler.engine.favicons.checker import SITE as FAVICONS
 from crawler.engine.handler import Handler
 from crawler.engine.loop import Progress
 from crawler.engine.routine.plan import load_plan
@@ -14,7 +15,7 @@ from crawler.engine.run import Watch, recorded
 from crawler.engine.scope import Scope
 from crawler.engine.services import Services, open_services
 from crawler.engine.sources import adapter_named
-from crawler.errors import CrawlError, ExitCode, FetchError, SetupError
+from crawler.errors import CrawlError, ExitCode, FetchError, SetupError, UsageError
 from crawler.model import Capture
 from crawler.settings import Settings
 from crawler.store import captures, frontier, records, runs
@@ -25,6 +26,9 @@ class NoNetwork:
     """A Fetcher that has nothing."""
 
     def allow(self, url: str) -> None:
+        pass
+
+    async def check(self, url: str) -> None:
         pass
 
     async def send(self, *_: object, is_file: bool = False) -> NoReturn:
@@ -40,9 +44,11 @@ class NoNetwork:
 
 
 async def reprocess(settings: Settings, sites: list[str], watch: Watch) -> None:
+    if sites == [FAVICONS]:
+        raise UsageError("Favicons have no stored captures; `crawl favicons` checks them again.")
     plan = load_plan(settings, with_alerts=False)
     async with open_services(settings, NoNetwork()) as services:
-        for site in sites:
+        for site in (site for site in sites if site != FAVICONS):
             own = plan.settings_for(site).model_copy(update={"full": False, "max_pages": None})
             with services.archive.database.site_lock(site):
                 await _Reprocessing(replace(services, settings=own, is_offline=True), site).run(watch)

@@ -26,18 +26,22 @@ async def open_fetcher(
     settings: Settings, site: str | None = None, pacer: Pacer | None = None
 ) -> AsyncIterator[Fetcher]:
     """`site` names the saved sign-in to use, if there is one."""
-    async with aclosing(LiveFetcher(settings, site, pacer)) as fetcher:
+    async with aclosing(LiveFetcher(settings, site, Access(settings, site, pacer))) as fetcher:
         yield fetcher
 
 
 class LiveFetcher:
-    def __init__(self, settings: Settings, site: str | None, pacer: Pacer | None) -> None:
+    """It closes the `access` and the `browser` that it is given."""
+
+    def __init__(self, settings: Settings, site: str | None, access: Access, browser: "Browser | None" = None) -> None:
         self._settings, self._site = settings, site
-        self._access = Access(settings, site, pacer)
-        self._browser: Browser | None = None
+        self.access, self._browser = access, browser
 
     def allow(self, url: str) -> None:
-        self._access.allow(url)
+        self.access.allow(url)
+
+    async def check(self, url: str) -> None:
+        await self.access.robots.check(url)
 
     async def send(self, request: Request, *, is_file: bool = False) -> Response:
         with self._noticing_expiry(request.url):
@@ -61,20 +65,20 @@ class LiveFetcher:
                     yield capture
 
     async def sitemaps(self, url: str) -> list[str]:
-        return await self._access.robots.sitemaps(web_url(url))
+        return await self.access.robots.sitemaps(web_url(url))
 
     def cookies(self, url: str) -> dict[str, str]:
-        return {cookie["name"]: cookie["value"] for cookie in reversed(self._access.jar.for_url(url))}
+        return {cookie["name"]: cookie["value"] for cookie in reversed(self.access.jar.for_url(url))}
 
     async def aclose(self) -> None:
         try:
             if self._browser:
                 await self._browser.close()
         finally:
-            await self._access.close()
+            await self.access.close()
 
     async def _fetch(self, request: Request, is_file: bool) -> Response:
-        response = await follow(request, partial(self._access.send, is_file=is_file))
+        response = await follow(request, partial(self.access.send, is_file=is_file))
         if response.status >= 300 and response.status != 304:
             _check(request, response)
             raise FetchError(f"{shown(response.url)} answered {response.status} with nowhere to go.", response.status)
@@ -86,7 +90,7 @@ class LiveFetcher:
         if self._browser is None:
             from crawler.fetch.browser import Browser
 
-            self._browser = Browser(self._settings, self._access)
+            self._browser = Browser(self._settings, self.access)
         return self._browser
 
     @contextmanager
@@ -94,7 +98,7 @@ class LiveFetcher:
         try:
             yield
         except SignInNeeded as error:
-            if notice := self._access.sign_ins.expiry_notice(site_of(url), self._site):
+            if notice := self.access.sign_ins.expiry_notice(site_of(url), self._site):
                 raise SignInNeeded(f"{notice} ({str(error).rstrip('.')}).", error.status) from None
             raise
 

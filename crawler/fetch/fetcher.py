@@ -14,7 +14,7 @@ class Visit:
     url: str
     steps: tuple[Step, ...] = ()
     thorough: bool = False  # scroll through it, open "read more", press pictures and list its choices
-    downloads: bool = False  # press its download buttons
+    downloads: bool = False  # press its download buttons; with `thorough`, also turn the pages of its text
     in_app: bool = False  # get there through the router of a tab that is already on the site
     dom: bool = True  # False skips the snapshot, for callers that read only the exchanges
     advance: Step | None = None  # how `walk` gets the next page; None finds out
@@ -25,6 +25,9 @@ class Fetcher(Protocol):
 
     def allow(self, url: str) -> None:
         """Declare a URL that the user named. Only such hosts, on any port, may be private or loopback addresses."""
+
+    async def check(self, url: str) -> None:
+        """Raise Disallowed if robots.txt forbids this URL, without requesting it."""
 
     async def send(self, request: Request, *, is_file: bool = False) -> Response:
         """One HTTP request, answered with 2xx or 304. Files have a higher size limit than pages."""

@@ -11,6 +11,7 @@ from crawler.errors import FetchError
 from crawler.fetch.recent import Recent
 
 LONGEST_PAUSE = 300.0  # a host that wants more is left for a later run
+LONGEST_DEBT = 5.0  # seconds that pages' own requests may hold up the rest, since tabs wait under a deadline
 
 _GENTLE = 30.0  # the fastest start
 _UNCAPPED = 10_000.0
@@ -20,6 +21,9 @@ _OVERLOADED = {0, 502, 503, 504}
 class Pacer(Protocol):
     async def wait(self, url: str) -> None:
         """Return when a request to this URL's host may start."""
+
+    def charge(self, url: str, requests: int) -> None:
+        """Count requests that a rendered page makes without waiting. Those that follow wait the longer."""
 
     def report(self, url: str, status: int, seconds: float, retry_after: float | None = None) -> None:
         """Tell how a request went. Status 0 is a reset or a timeout."""
@@ -48,9 +52,9 @@ class Rate:
         self._latency = self._usual_latency = 0.0
         self._answers = self._second = self._sent = self._sent_before = 0
 
-    def count_request(self, now: float) -> None:
+    def count_request(self, now: float, requests: int = 1) -> None:
         self._turn_second(now)
-        self._sent += 1
+        self._sent += requests
 
     def succeeded(self, now: float, seconds: float) -> None:
         self._overloaded_share *= 0.95
@@ -80,7 +84,7 @@ class Rate:
             return
         self._turn_second(now)
         sent = self._sent + self._sent_before * (1 - now % 1)
-        least = _GENTLE if self._refused_at is None else 8  # what a rendered page asks for is not counted here
+        least = _GENTLE if self._refused_at is None else 8  # what a rendered page asks for is counted late
         self.value = max(min(floor, self.value), 0.75 * min(self.value, max(sent, least)))
         self._slowed_at = now
 
@@ -121,12 +125,20 @@ class _Host:
         self._waiting.append(turn)
         await turn
 
-    def _take(self, now: float) -> bool:
-        if now < self.paused_until:
-            return False
+    def charge(self, requests: int) -> None:
+        self._fill(now := monotonic())
+        self._tokens = max(self._tokens - requests, -LONGEST_DEBT * self.rate.value)
+        self.rate.count_request(now, requests)
+
+    def _fill(self, now: float) -> None:
         rate = self.rate.value
         self._tokens = min(max(1.0, rate / 10), self._tokens + (now - self._filled_at) * rate)
         self._filled_at = now
+
+    def _take(self, now: float) -> bool:
+        if now < self.paused_until:
+            return False
+        self._fill(now)
         if self._tokens < 1:
             return False
         self._tokens -= 1
@@ -161,10 +173,13 @@ class LocalPacer:
     async def wait(self, url: str) -> None:
         await self._host(url).wait()
 
+    def charge(self, url: str, requests: int) -> None:
+        self._host(url).charge(requests)
+
     def report(self, url: str, status: int, seconds: float, retry_after: float | None = None) -> None:
         host, now = self._host(url), monotonic()
         if status == 429 or (status == 503 and retry_after):
-            host.paused_until = max(host.paused_until, now + (1 if retry_after is None else retry_after))
+            self.pause(url, 1 if retry_after is None else retry_after)
             host.rate.refused(now)
         elif status in _OVERLOADED:
             host.rate.overloaded(now)
@@ -178,6 +193,14 @@ class LocalPacer:
 
     def pause_left(self, url: str) -> float:
         return max(0.0, self._host(url).paused_until - monotonic())
+
+    def pause(self, url: str, seconds: float) -> None:
+        host = self._host(url)
+        host.paused_until = max(host.paused_until, monotonic() + seconds)
+
+    def rate(self, url: str) -> float:
+        """The requests a second that this host is given at present."""
+        return self._host(url).rate.value
 
     def _host(self, url: str) -> _Host:
         name = host_of(url)

@@ -35,17 +35,15 @@ _CLOCK = """shift => {
 }"""
 
 
-class TrafficLog:
-    """Adds what the live browser loads to `calls`. It changes no request, so the pages behave as in any crawl."""
+class RecordingAccess(Access):
+    """Adds what its `browser` loads to `calls`. It changes no request, so the pages behave as in any crawl."""
 
-    def __init__(self, access: Access, calls: list[Call]) -> None:
+    def __init__(self, settings: Settings, site: str, calls: list[Call]) -> None:
+        super().__init__(settings, site)
+        self.browser = Browser(settings, self, self._listen)
         self.storage: State | None = None
-        self._access, self._calls = access, calls
+        self._calls = calls
         self._readings: set[asyncio.Task[None]] = set()
-
-    def browser(self, settings: Settings) -> Browser:
-        self._access.send = partial(self._send, self._access.send)  # type: ignore[method-assign]
-        return Browser(settings, self._access, self._listen)
 
     async def settle(self) -> None:
         """Bodies can be read only until the page is left."""
@@ -53,9 +51,9 @@ class TrafficLog:
 
     async def _listen(self, context: playwright.BrowserContext) -> None:
         if self.storage is None:
-            origins = (self._access.storage_state or {}).get("origins", ())
+            origins = (self.storage_state or {}).get("origins", ())
             self.storage = {
-                "cookies": [it | {"expires": -1} for it in self._access.export_cookies() if not it.get("httpOnly")],
+                "cookies": [it | {"expires": -1} for it in self.export_cookies() if not it.get("httpOnly")],
                 "origins": [{"origin": it["origin"], "localStorage": it.get("localStorage", [])} for it in origins],
             }
         context.on("requestfinished", self._on_finished)
@@ -84,14 +82,14 @@ class TrafficLog:
             with suppress(playwright.Error):
                 body = await received.body()
             if not body and received.status in (200, 206) and request.method == "GET":  # lost, or read as a blob
-                return await self._access.transport.send(request, is_file=True)
+                return await self.transport.send(request, is_file=True)
         if request.url == received.url and received.request.resource_type != "xhr" and _is_recoded(headers, body):
             headers["content-type"] = headers["content-type"].partition(";")[0] + "; charset=utf-8"
         return Response(request.url, received.status, headers, body)
 
-    async def _send(self, send: Json, request: Request, *, is_file: bool) -> Response:
+    async def send(self, request: Request, *, is_file: bool) -> Response:
         """The files that a pressed button leads to are fetched beside the browser, not by it."""
-        response: Response = await send(request, is_file=is_file)
+        response = await super().send(request, is_file=is_file)
         if is_file:
             answer = write_response(response, as_file=_is_file(request, response))
             self._calls.append(Call(kind="browser", request=write_request(request), answer=answer))

@@ -26,6 +26,9 @@ class Player:
     def allow(self, url: str) -> None:
         """There is no network to guard."""
 
+    async def check(self, url: str) -> None:
+        """robots.txt had its say when the fixture was recorded."""
+
     async def send(self, request: Request, *, is_file: bool = False) -> Response:
         return read_response(self._answer("send", write_request(request)))
 

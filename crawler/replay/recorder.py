@@ -6,6 +6,7 @@ from contextlib import aclosing, contextmanager
 from typing import TYPE_CHECKING
 
 from crawler.errors import FetchError
+from crawler.fetch.access import Access
 from crawler.fetch.client import LiveFetcher
 from crawler.fetch.cookies import Cookie
 from crawler.fetch.fetcher import Visit
@@ -15,22 +16,24 @@ from crawler.replay.redaction import Redactor
 from crawler.settings import Settings
 
 if TYPE_CHECKING:
-    from crawler.replay.browser import TrafficLog
+    from crawler.replay.browser import RecordingAccess
 
 
 class Recorder(LiveFetcher):
     """With `browser`, a visit is kept as the browser's own traffic instead of as the Capture that came of it."""
 
     def __init__(self, settings: Settings, site: str, *, browser: bool) -> None:
-        super().__init__(settings, site, None)
         self.calls: list[Call] = []
         self._first_cookies: list[Cookie] = []  # the site may renew them as we go
-        self._traffic: TrafficLog | None = None
+        self._traffic: RecordingAccess | None = None
+        self._proxy = settings.proxy or ""
         if browser:
             from crawler.replay import browser as replay
 
-            self._traffic = replay.TrafficLog(self._access, self.calls)
-            self._browser = self._traffic.browser(settings)
+            self._traffic = replay.RecordingAccess(settings, site, self.calls)
+            super().__init__(settings, site, self._traffic, self._traffic.browser)
+        else:
+            super().__init__(settings, site, Access(settings, site))
 
     @property
     def storage(self) -> Json:
@@ -82,17 +85,17 @@ class Recorder(LiveFetcher):
 
     def note_sign_in(self, redactor: Redactor) -> None:
         """Tell of the secrets that no call shows: cookies, the browser's storage and the proxy's password."""
-        for cookie in (*self._first_cookies, *self._access.export_cookies()):
+        for cookie in (*self._first_cookies, *self.access.export_cookies()):
             redactor.note_stored(cookie["name"], cookie["value"])
-        for origin in (self._access.storage_state or {}).get("origins", ()):
+        for origin in (self.access.storage_state or {}).get("origins", ()):
             redactor.note_stored("", json.dumps(origin.get("indexedDB", [])))
             for entry in origin.get("localStorage", ()):
                 redactor.note_stored(entry["name"], entry["value"])
-        redactor.note_text(self._settings.proxy or "")
+        redactor.note_text(self._proxy)
 
     def allow(self, url: str) -> None:
         super().allow(url)
-        self._first_cookies = self._access.export_cookies()
+        self._first_cookies = self.access.export_cookies()
 
     async def _written(self, capture: Capture) -> Json:
         if self._traffic:

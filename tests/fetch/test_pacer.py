@@ -57,6 +57,12 @@ def by_second(sent):
     return Counter(int(moment) for moment, _ in sent)
 
 
+def test_what_pages_ask_for_by_themselves_keeps_the_average_at_the_cap(simulate):
+    pacer = LocalPacer(20)
+    pages = simulate(pacer, lambda now: pacer.charge(URL, 4) or healthy(now), 60)
+    assert 0.85 * 20 * 60 < 5 * sum(moment < 60 for moment, _ in pages) <= 20 * 60
+
+
 def test_with_no_cap_a_healthy_host_is_at_full_speed_within_a_second(simulate):
     assert by_second(simulate(LocalPacer(0), healthy, 2))[1] > 1500
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
 
@@ -9,13 +10,14 @@ from sqlalchemy import Connection
 
 from crawler.engine.workers.link import Link
 from crawler.engine.workers.messages import Batch, Order, Report
-from crawler.errors import CrawlError
+from crawler.errors import CrawlError, SetupError
 from crawler.store import frontier
 from crawler.store.cluster import board, jobs
 from crawler.store.database import batched
 from crawler.store.results import Claim
 
 _POLL_SECONDS = 0.15
+_CLOSE_SECONDS = 1
 _UNHELD_SECONDS = 4  # longer than a worker takes to say that it holds a job, or to reconnect
 
 
@@ -61,6 +63,11 @@ class Dealer:
         for job, sent in self.sent.items():
             sent.is_queued = states[job] == "todo"
         await self._recover()
+
+    async def aclose(self) -> None:
+        """If the database is out of reach, the next process to open it clears the queue."""
+        with suppress(SetupError, TimeoutError):
+            await asyncio.wait_for(self._link.call(jobs.withdraw, self.order.run.id), _CLOSE_SECONDS)
 
     def is_gone(self, worker: str) -> bool:
         return monotonic() - self._missed_since.get(worker, monotonic()) > _UNHELD_SECONDS

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from crawler.engine.workers.link import Link
-from crawler.fetch.pacer import LocalPacer, host_of
+from crawler.fetch.pacer import LONGEST_DEBT, LocalPacer, host_of
 from crawler.fetch.recent import Recent
 from crawler.store.archive import Batcher
 from crawler.store.cluster import paces
@@ -20,6 +20,7 @@ class _Lease:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     requests: int = 0
     ends_at: float = 0
+    owed: int = 0  # requests that rendered pages have made, to be booked with the next turn
 
 
 class SharedPacer(LocalPacer):
@@ -35,14 +36,19 @@ class SharedPacer(LocalPacer):
         self._telling: set[asyncio.Task[Turn]] = set()
 
     async def wait(self, url: str) -> None:
-        lease = self._leases.get(host_of(url)) or self._leases.put(host_of(url), _Lease())
+        lease = self._lease(url)
         async with lease.lock:
             await super().wait(url)
-            while not lease.requests or monotonic() > lease.ends_at:
+            while lease.owed or not lease.requests or monotonic() > lease.ends_at:
                 await self._renew(lease, url)
                 if self.pause_left(url):
                     await super().wait(url)
             lease.requests -= 1
+
+    def charge(self, url: str, requests: int) -> None:
+        super().charge(url, requests)
+        lease = self._lease(url)
+        lease.owed = min(lease.owed + requests, int(LONGEST_DEBT * self.rate(url)))
 
     def report(self, url: str, status: int, seconds: float, retry_after: float | None = None) -> None:
         super().report(url, status, seconds, retry_after)
@@ -51,13 +57,16 @@ class SharedPacer(LocalPacer):
             self._telling.add(telling)
             telling.add_done_callback(self._telling.discard)
 
+    def _lease(self, url: str) -> _Lease:
+        return self._leases.get(host_of(url)) or self._leases.put(host_of(url), _Lease())
+
     async def _renew(self, lease: _Lease, url: str) -> None:
-        host = self._host(url)
-        requests = max(1, int(host.rate.value * _TURN_SECONDS))
-        seconds = requests / host.rate.value
-        turn = await self._bookings.submit(Booking(host.name, seconds))
+        rate, owed, lease.owed = self.rate(url), lease.owed, 0
+        requests = max(1, int(rate * _TURN_SECONDS))
+        seconds = (requests + owed) / rate
+        turn = await self._bookings.submit(Booking(host_of(url), seconds))
         if turn.pause > 0:
-            host.paused_until = max(host.paused_until, monotonic() + turn.pause)
+            self.pause(url, turn.pause)
             return
         starts_at = monotonic() + turn.starts_in
         if turn.starts_in > 0.001:

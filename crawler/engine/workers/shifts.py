@@ -68,54 +68,56 @@ class SiteShift(RunLoop):
     def __init__(self, handler: Handler, link: Link, report: Report, post: Post) -> None:
         super().__init__(handler, Progress(handler.run.site, done=report.done))
         self._link, self._report, self._post, self.lists = link, report, post, report.lists
-        self._list_slots = asyncio.Semaphore(self._list_limit)
+        self._list_slots = asyncio.Semaphore(self.list_limit)
         self._unrendered: set[str] = set()  # keys of the pages that were read without the browser
 
     async def read(self, claims: list[Claim], on_each: Callable[[], None]) -> None:
-        for report in await self._link.call(board.reports_of, self._run.id):
+        for report in await self._link.call(board.reports_of, self.handler.run.id):
             for url in report["hosts"]:
-                self._handler.scope.widen(url)
+                self.handler.scope.widen(url)
         async with asyncio.TaskGroup() as group:
             for claim in claims:
                 group.create_task(self._read(claim)).add_done_callback(lambda _: on_each())
         if not claims:
-            await self._review()
+            await self.review()
 
     async def give_up(self, claim: Claim, reason: str) -> None:
-        await self._commit(Result(self._run, claim.task, Outcome.FAILED, reason, is_list=claim.task.kind == "list"))
+        await self.commit(
+            Result(self.handler.run, claim.task, Outcome.FAILED, reason, is_list=claim.task.kind == "list")
+        )
 
     async def _read(self, claim: Claim) -> None:
         task = claim.task
         if task.depth == 0:
             self._report.starts.append(task.key)
+        self.hold(task)
         if task.kind == "list":
             async with self._list_slots:
-                await self._work(claim)
+                await self.work(claim)
         else:
-            self._items[task.key] = task
-            await self._work(claim)
+            await self.work(claim)
 
-    async def _review(self) -> bool:
+    async def review(self) -> bool:
         """Only the worker that read the start page knows whether the crawl still wants sitemaps and the like."""
         await asyncio.gather(*map(asyncio.shield, self.scans))
-        harvest = await self._handler.adapter.review()
+        harvest = await self.handler.adapter.review()
         if harvest.tasks and not self._report.starts:
-            harvest = await self._handler.adapter.review()
-        self._handler.follow(harvest, result := Result(self._run))
-        if result.redo and self._handler.allowance is not None:
-            self._handler.allowance += len(result.redo)
-        is_queued = (await self._commit(result)).queued > 0
+            harvest = await self.handler.adapter.review()
+        self.handler.follow(harvest, result := Result(self.handler.run))
+        if result.redo and self.handler.allowance is not None:
+            self.handler.allowance += len(result.redo)
+        is_queued = (await self.commit(result)).queued > 0
         self._report.starts.clear()
-        return is_queued or (bool(harvest.tasks) and await self._review())
+        return is_queued or (bool(harvest.tasks) and await self.review())
 
-    async def _commit(self, result: Result) -> Receipt:
-        report, handler = self._report, self._handler
+    async def commit(self, result: Result) -> Receipt:
+        report, handler = self._report, self.handler
         report.corrected |= not self._unrendered.isdisjoint(result.redo)
         if result.task and result.entries and result.lane != "browser":
             self._unrendered.add(result.task.key)
         if (hosts := sorted(f"//{host}" for host in handler.scope.hosts)) != report.hosts:
             report.hosts = hosts
             await self._post()  # before the pages that this one leads to can reach another worker
-        receipt = await super()._commit(result)
+        receipt = await super().commit(result)
         report.spent = (handler.services.settings.max_pages or 0) - (handler.allowance or 0)
         return receipt

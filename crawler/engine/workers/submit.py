@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import aclosing
 from dataclasses import replace
 from time import monotonic
 
@@ -51,9 +52,10 @@ async def submit_icons(settings: Settings, sites: Iterable[str], deliver: Delive
 
         async def deal(run: Run) -> None:
             dealer = Dealer(link, Order(run=run, adapter=None, urls=[], options=options, files_mark=mark), say)
-            while True:
-                await dealer.look()
-                await dealer.deal(0, dealer.room * _ICONS_A_BATCH, _ICONS_A_BATCH)
+            async with aclosing(dealer):
+                while True:
+                    await dealer.look()
+                    await dealer.deal(0, dealer.room * _ICONS_A_BATCH, _ICONS_A_BATCH)
 
         await collect(link.services, sites, deliver, watch, deal)
 
@@ -66,24 +68,25 @@ class DealingLoop(RunLoop):
         self._read_again: set[tuple[str, int]] = set()
 
     async def run(self) -> None:
-        await super().run()
+        async with aclosing(self._dealer):
+            await super().run()
         for note in (note for report in self._dealer.reports for note in report.notes):
-            self._handler.adapter.context.note(note)
-        for file in await self._archive.read(media.awaiting_ocr, self._run.site):  # what lost workers left
+            self.handler.adapter.context.note(note)
+        for file in await self.archive.read(media.awaiting_ocr, self.handler.run.site):  # what lost workers left
             self.read_scan(file)
 
-    async def _drain(self) -> None:
+    async def drain(self) -> None:
         dealer = self._dealer
         while True:
             await self._look()
-            if self._is_at_limit():
+            if self.is_at_limit():
                 break
             await dealer.deal(self._lists_wanted(), self._items_wanted(), _PAGES_A_BATCH)
             if not dealer.sent and not await self._is_work_waiting():
                 break
         self.reached_limit = await self._is_work_waiting()
 
-    async def _review(self) -> bool:
+    async def review(self) -> bool:
         """Each worker has read pages by its own copy of the recipes, so each checks its own."""
         dealer = self._dealer
         while any(
@@ -95,13 +98,13 @@ class DealingLoop(RunLoop):
                 await dealer.ask_for_review(report.worker)
         while any(sent.reviewer for sent in dealer.sent.values()):
             await self._look()
-        return await self._is_work_waiting() and not self._is_at_limit()
+        return await self._is_work_waiting() and not self.is_at_limit()
 
     async def _look(self) -> None:
         await self._dealer.look()
         reports = self._dealer.reports
         self.lists = sum((report.lists for report in reports), Counter())
-        self._progress.done = sum((report.done for report in reports), Counter())
+        self.progress.done = sum((report.done for report in reports), Counter())
         if monotonic() - self._counted > _COUNT_SECONDS:
             self._counted = monotonic()
             await self._is_work_waiting()
@@ -114,9 +117,9 @@ class DealingLoop(RunLoop):
         """A recipe that proved wrong on one worker was wrong on all, and none knows what the others read with it."""
         order = self._dealer.order
         if order.edition == _LAST_EDITION:
-            self._handler.adapter.context.note("The site kept changing during the crawl; --full checks every page.")
+            self.handler.adapter.context.note("The site kept changing during the crawl; --full checks every page.")
             return
-        await self._archive.write(claims.doubt_articles, self._run)
+        await self.archive.write(claims.doubt_articles, self.handler.run)
         order.edition += 1
 
     async def _replace_starter(self, report: Report) -> None:
@@ -124,7 +127,7 @@ class DealingLoop(RunLoop):
         is_lost = self._dealer.is_gone(report.worker) or report.edition < self._dealer.order.edition
         if report.starts and is_lost and (report.worker, report.edition) not in self._read_again:
             self._read_again.add((report.worker, report.edition))
-            await self._archive.write(frontier.doubt, self._run, report.starts)
+            await self.archive.write(frontier.doubt, self.handler.run, report.starts)
 
     @property
     def _current(self) -> list[Report]:
@@ -136,10 +139,10 @@ class DealingLoop(RunLoop):
 
     @property
     def _allowance(self) -> int | None:
-        limit = self._handler.allowance
+        limit = self.handler.allowance
         return None if limit is None else limit - sum(report.spent for report in self._current)
 
-    def _is_at_limit(self) -> bool:
+    def is_at_limit(self) -> bool:
         return self._allowance is not None and self._allowance <= 0 and not self._items_out
 
     def _lists_wanted(self) -> int:
@@ -149,10 +152,10 @@ class DealingLoop(RunLoop):
     def _items_wanted(self) -> int:
         """One batch goes ahead, so that one worker learns the site and the rest recall what it learned."""
         wanted = self._dealer.room * _PAGES_A_BATCH
-        if not self._progress.done["articles"] and monotonic() - self._started < _LEARNING_SECONDS:
+        if not self.progress.done["articles"] and monotonic() - self._started < _LEARNING_SECONDS:
             wanted = min(wanted, _PAGES_A_BATCH - self._items_out)
         return wanted if self._allowance is None else min(wanted, self._allowance - self._items_out)
 
     async def _is_work_waiting(self) -> bool:
-        self._progress.waiting = await self._archive.read(frontier.waiting, self._run)
-        return self._progress.waiting > 0
+        self.progress.waiting = await self.archive.read(frontier.waiting, self.handler.run)
+        return self.progress.waiting > 0

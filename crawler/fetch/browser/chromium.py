@@ -3,6 +3,7 @@
 import asyncio
 import os
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -33,7 +34,7 @@ class Chromium:
     def __init__(self, driver: Playwright, browser: Browser, process_id: int) -> None:
         self.browser = browser
         self._driver = driver
-        self._process = psutil.Process(process_id)
+        self._process = _launched(psutil.Process(process_id))
         self._has_hung = False
 
     @classmethod
@@ -64,6 +65,12 @@ class Chromium:
         self.kill()
         with suppress(Exception):  # Playwright raises a bare Exception once its driver is gone
             await asyncio.wait_for(self._driver.stop(), _CLOSE_SECONDS)
+
+
+def _launched(browser: psutil.Process) -> psutil.Process:
+    """What the driver started. That may be a script around the browser, which holds its pipes open too."""
+    line = [browser, *browser.parents()]
+    return next((process for process, parent in pairwise(line) if parent.ppid() == os.getpid()), browser)
 
 
 async def _launch(driver: Playwright, executable: Path, proxy_url: str) -> Browser:

@@ -9,6 +9,7 @@ from playwright.async_api import Error
 from crawler.fetch.access import Access
 from crawler.fetch.browser.chromium import Chromium
 from crawler.fetch.browser.faults import Faults
+from crawler.fetch.browser.gate import Gate
 from crawler.fetch.browser.lessons import Lessons
 from crawler.fetch.browser.session import ContextHook, Session
 from crawler.fetch.browser.tab import Tab
@@ -85,10 +86,11 @@ class Pool:
         try:
             async with _killing_on_failure(session.chromium, _OPEN_SECONDS):
                 page = await session.context.new_page()
+                gate = await Gate.open(page, self._access.robots)
         except BaseException:
             session.tabs -= 1
             raise
-        return Tab(page, session, self._access, self._lessons, self._faults, self._settings.page_timeout)
+        return Tab(page, gate, session, self._access, self._lessons, self._faults, self._settings.page_timeout)
 
     def _is_fit(self, tab: Tab) -> bool:
         return tab.is_sound and tab.session is self._session and _is_fresh(tab.session)

@@ -15,7 +15,9 @@ from crawler.fetch.access import Access
 from crawler.fetch.blocked import check_page
 from crawler.fetch.browser.exchanges import to_exchange
 from crawler.fetch.browser.faults import FULL_PAGE, Faults, Incomplete, is_same_site
+from crawler.fetch.browser.gate import Gate
 from crawler.fetch.browser.lessons import Lessons
+from crawler.fetch.browser.meter import Meter
 from crawler.fetch.browser.network import Network, may_be_data
 from crawler.fetch.browser.session import Session
 from crawler.fetch.headers import retry_after, shown
@@ -39,13 +41,20 @@ class IsFile(Exception):
 
 class Tab:
     def __init__(
-        self, page: Page, session: Session, access: Access, lessons: Lessons, faults: Faults, patience: float
+        self,
+        page: Page,
+        gate: Gate,
+        session: Session,
+        access: Access,
+        lessons: Lessons,
+        faults: Faults,
+        patience: float,
     ) -> None:
         self.page, self.session, self.access = page, session, access
         self.is_sound = True
         self.is_on_site = False  # it shows a page that loaded well and that nothing was done to
         self._lessons, self._faults, self._patience = lessons, faults, patience
-        self._network = Network(page)
+        self._network, self._gate, self._meter = Network(page), gate, Meter(access.pacer)
         page.on("popup", _close_popup)
         self._uses_jsonp = False
         self._unread: Capture | None = None  # what the last document brought, until it is read
@@ -90,11 +99,13 @@ class Tab:
                 raise Navigated(f"{shown(url)} kept moving to other addresses.") from None
             raise
         self._lessons.add(url, answer["lessons"])
+        self._meter.count(answer["sent"])
         return answer["result"]
 
     async def load(self, url: str) -> None:
         await self.access.admit(url)
-        self.is_on_site, self._exchanges = False, []
+        self._meter.begin_page(url, in_app=False)
+        self.is_on_site, self._exchanges, self._gate.refusal = False, [], None
         self._network.listen(True)
         async with self.deadline(url):
             await self.session.give_cookies()
@@ -116,6 +127,7 @@ class Tab:
         if not self.is_on_site or origin_of(self.page.url) != origin_of(url) or self.page.url == url:
             return None
         await self.access.admit(url)
+        self._meter.begin_page(url, in_app=True)
         self.is_on_site = False
         self._network.listen(self._uses_jsonp)
         async with self.deadline(url):
@@ -187,14 +199,13 @@ class Tab:
                 _check_document(document.url, document.status, document.headers, "", url)
 
     async def _await_document(self, requested: str) -> None:
+        self._gate.raise_refusal()
         document = self._network.document
         if document is None:
             raise Incomplete(f"{shown(requested)} gave the browser no document.")
         content_type = document.headers.get("content-type", "")
         if "pdf" in content_type:
             raise IsFile
-        if document.url != requested.partition("#")[0]:
-            await self.access.robots.check(document.url)
         source = ""
         async with self.deadline(requested):
             with suppress(Error):  # a page that redirects at once is gone before it can be read
@@ -263,6 +274,7 @@ class Tab:
                 self._exchanges.append(exchange)
 
     def _capture(self, report: Json) -> Capture:
+        self._gate.raise_refusal()
         capture, self._unread = self._unread or Capture(""), None
         capture.url, capture.html, capture.rendered = report["url"], report["html"], True
         capture.exchanges, self._exchanges = self._exchanges, []

@@ -46,6 +46,12 @@ def requeue(connection: Connection, job_id: int) -> None:
         connection.exec_driver_sql(queries["retry_job"], {"job_id": job_id, **unchanged})
 
 
+def withdraw(connection: Connection, run_id: int) -> None:
+    """Take back a run's jobs that no worker has begun. Their orders may hold a site's or a proxy's password."""
+    is_queued = sql.cast(_jobs.c.status, sql.Text) == "todo"
+    connection.execute(_jobs.delete().where(_jobs.c.args["run_id"].as_integer() == run_id, is_queued))
+
+
 def drop(connection: Connection, job_id: int) -> None:
     connection.execute(_jobs.delete().where(_jobs.c.id == job_id))
 

@@ -32,6 +32,15 @@ async def test_a_crawl_delay_holds_the_host_for_every_worker(link):
     assert 100 < turn.starts_in <= 200
 
 
+async def test_a_pages_own_requests_are_booked_with_the_next_turn(link):
+    pacer = SharedPacer(2, link)
+    pacer.set_delay(URL, 1)
+    pacer.charge(URL, 2)
+    await pacer.wait(URL)
+    (turn,) = await link.call(paces.book, [Booking("a.example")])
+    assert 1 < turn.starts_in <= 3
+
+
 async def test_a_pause_that_one_worker_is_told_of_stops_another(link):
     told, other = SharedPacer(20, link), SharedPacer(20, link)
     told.report(URL, 429, 0.1, retry_after=3600)

@@ -41,6 +41,13 @@ class Correcting(Adapter):
 """
 
 
+def test_an_interrupted_run_leaves_no_password_in_the_queue(cluster):
+    submitter = cluster.start("url", "http://reader:s3cr3t@127.0.0.1:1/", "--distributed")
+    wait_for(lambda: cluster.count("procrastinate_jobs"))
+    submitter.send_signal(signal.SIGINT)
+    assert (submitter.wait(), cluster.count("procrastinate_jobs")) == (130, 0)
+
+
 def test_a_crawl_outlives_a_worker_and_a_restart_and_equals_a_local_one(cluster, postgres_server, tmp_path):
     with served("embedded", articles=50) as (origin, truth):
         (victim,) = cluster.start_workers(1)

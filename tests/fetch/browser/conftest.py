@@ -27,10 +27,13 @@ class NotingPacer(LocalPacer):
 
     def __init__(self):
         super().__init__(0)
-        self.reports, self.waits = [], 0
+        self.reports, self.charged, self.waits = [], [], 0
 
     async def wait(self, url):
         self.waits += 1
+
+    def charge(self, url, requests):
+        self.charged += [url] * requests
 
     def report(self, url, status, seconds, retry_after=None):
         self.reports.append((url, status, retry_after))

@@ -76,6 +76,19 @@ async def test_a_dead_browser_or_driver_is_replaced_and_closing_leaves_nothing(s
     assert await until_ended(seen)
 
 
+async def test_a_frozen_browser_is_replaced(start_browser, stub, started, monkeypatch):
+    monkeypatch.setattr(pool, "_CLOSE_SECONDS", 0.5)
+    browser, visit = start_browser(page_timeout=3), Visit(stub.on("/", b"<p>Words</p>"))
+    await browser.render(visit)
+    frozen = started()[1:]
+    for process in frozen:
+        process.suspend()
+    with pytest.raises(FetchError, match="not ready"):
+        await browser.render(visit)
+    assert "Words" in (await browser.render(visit)).html
+    assert await until_ended(frozen)
+
+
 async def test_a_page_that_hangs_costs_only_itself(start_browser, stub):
     browser = start_browser(page_timeout=3, tabs=1)
     with pytest.raises(FetchError, match="not ready within 3 seconds"):

@@ -106,6 +106,27 @@ async def test_robots_txt_is_obeyed(site):
     assert not site.asked("/private")
 
 
+async def test_no_redirect_leads_into_a_disallowed_page(site):
+    site.on("/robots.txt", b"User-agent: *\nDisallow: /private", type="text/plain")
+    site.on("/moved", status=302, location="/private")
+    site.page(script="location.replace('/private')", path="/script", prose=False)
+    site.page("<meta http-equiv=refresh content='0;url=/private'>", path="/meta", prose=False)
+    for path in ("/moved", "/script", "/meta"):
+        with pytest.raises(Disallowed, match="/private"):
+            await site.render(path)
+    assert not site.asked("/private")
+    site.page()
+    assert "harbour" in (await site.render()).html
+
+
+async def test_a_pages_own_requests_count_against_the_pace(site):
+    site.json("/part", "Words")
+    site.page(script="Promise.all([1, 2, 3].map((n) => get(`/part?n=${n}`))).then(show)")
+    for _ in range(3):
+        await site.render()
+    assert sum(url.startswith(site.url) for url in site.access.pacer.charged) == len(site.asked("/part")) == 9
+
+
 async def test_an_address_that_is_a_file_gives_a_download(site):
     site.on("/paper", b"%PDF-1.4 words", type="application/pdf")
     assert [download.body for download in (await site.render("/paper")).downloads] == [b"%PDF-1.4 words"]

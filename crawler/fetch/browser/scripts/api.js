@@ -50,7 +50,7 @@ const commands = {
   countDownloads,
   pressDownload: (index) => holding(() => pressDownload(index), { pressing: true }),
   enlarge: () => holding(enlargePictures, { pressing: true }),
-  reveal: () => holding(reveal),
+  reveal: (isItem) => holding(() => reveal(isItem)),
   survey: () => ({ choices: findChoices(), state: liveState() }),
   contentAmount,
   screenHash,
@@ -68,7 +68,7 @@ Object.defineProperty(window, "__crawl", {
     const result = (await commands[command](argument)) ?? null;
     const fresh = lessons.fresh;
     lessons.fresh = {};
-    return stringifyPlainly({ result, lessons: fresh });
+    return stringifyPlainly({ result, lessons: fresh, sent: takeSent() });
   },
 });
 

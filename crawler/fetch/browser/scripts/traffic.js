@@ -141,3 +141,17 @@ function quickestAnswer() {
   const times = traffic.log.filter((entry) => entry.endedAt).map((entry) => entry.endedAt - entry.startedAt);
   return times.length ? Math.min(...times) / 1000 : 0.05;
 }
+
+// Chromium's own timings tell what really went out, whatever asked for it.
+const timings = [];
+const timingWatch = new PerformanceObserver((list) => timings.push(...list.getEntries()));
+timingWatch.observe({ type: "resource" });
+
+/** The requests that the cache did not answer since the last call. Another origin's sizes read as zero. */
+function takeSent() {
+  return [...timings.splice(0), ...timingWatch.takeRecords()].flatMap((timing) => {
+    const isData = /^(fetch|xmlhttprequest|beacon)$/.test(timing.initiatorType);
+    const wentOut = timing.transferSize > 0 || (isData && !timing.decodedBodySize);
+    return wentOut && isWebUrl(timing.name) ? [{ url: timing.name, isData }] : [];
+  });
+}
