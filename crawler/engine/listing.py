@@ -1,5 +1,7 @@
 """One pass over a list: when to stop, and whether the pass was complete."""
 
+from datetime import datetime
+
 from crawler.engine.scope import Scope
 from crawler.model import Harvest, Json
 from crawler.store.values import digest
@@ -7,21 +9,23 @@ from crawler.store.values import digest
 MAX_PAGES = 50_000
 _STALE_PAGES = 3  # in a row with nothing new: the site ignores the page number, or answers past the end
 _KNOWN_PAGES = 2  # in a row, because one may hold nothing but pinned posts
-_KNOWN_ENTRIES = 15  # and this many, because short pages fill up with them
-_MARKED_PAGES = 5
+_KNOWN_ENTRIES = 50  # and this many, because short pages fill up with them
 _MARKED_ENTRIES = 300
 
 
 class ListPass:
     """The watermark is the top of the list as the last complete pass saw it, with the count that it reached.
 
-    It belongs to this one list, so what feeds and sitemaps have shown cannot make a page look known.
+    Pinned posts stand above the news, so a pass also goes on until it has met the newest entry of the last one.
+    The watermark belongs to this one list, so what feeds and sitemaps have shown cannot make a page look known.
     """
 
     def __init__(self, watermark: Json, scope: Scope) -> None:
         self._scope = scope
         self._marked: dict[str, str | None] = watermark["entries"] if watermark else {}
         self._earlier_count: int = watermark["count"] if watermark else 0
+        self._earlier_newest: str | None = watermark.get("newest") if watermark else None
+        self._dates: dict[str, datetime] = {}  # of the entries in `_top`
         self._top: dict[str, str | None] = {}
         self._seen: set[str] = set()
         self._total: int | None = None
@@ -41,8 +45,10 @@ class ListPass:
         self._pages += 1
         self._total = harvest.total if harvest.total is not None else self._total
         self.cut_short = harvest.cut_short or self.cut_short
-        if self._pages == 1 or not harvest.newest_first:  # an unchanged first page must vouch for the rest
-            self._validators = validators if self._pages == 1 else {}
+        if self._pages == 1:
+            self._validators = validators
+        elif not harvest.newest_first or self._entries < _KNOWN_ENTRIES:
+            self._validators = {}  # an unchanged first page must vouch for the rest, so it may not be all pinned
         if self._pages == 1 and harvest.capture and harvest.capture.status == 304:
             self.is_unmodified = True
             return False
@@ -67,7 +73,8 @@ class ListPass:
         older = [(key, stamp) for key, stamp in self._marked.items() if key not in self._top]
         entries = self._top | dict(older[: max(0, _MARKED_ENTRIES - len(self._top))])
         count = self._total or (self._earlier_count + self._unmarked if self._stopped_early else self._entries)
-        return {"entries": entries, "count": count, "validators": self._validators}
+        newest = max(self._dates, key=lambda key: self._dates[key].timestamp(), default=None)
+        return {"entries": entries, "count": count, "newest": newest, "validators": self._validators}
 
     def _count(self, harvest: Harvest) -> None:
         items = [task for task in harvest.tasks if task.kind != "list"]
@@ -86,13 +93,15 @@ class ListPass:
         dates |= {record.id: record.published_at for record in harvest.records}
         self._old = self._old + 1 if all(self._scope.is_too_old(dates[key]) for key in fresh) else 0
         self._old_entries = self._old_entries + len(fresh) if self._old else 0
-        if harvest.newest_first and (self._pages <= _MARKED_PAGES or len(self._top) < 2 * _KNOWN_ENTRIES):
+        if harvest.newest_first and (self._pages <= 2 * _KNOWN_PAGES or len(self._top) < _MARKED_ENTRIES):
             self._top |= fresh
+            self._dates |= {key: date for key in fresh if (date := dates[key])}
 
     def _is_below_watermark(self) -> bool:
         """A total that has grown by more than the new entries betrays one that was slipped in further down."""
         is_counted = (self._total or 0) <= self._earlier_count + self._unmarked
-        return is_counted and _is_long_run(self._known, self._known_entries)
+        is_past_pinned = self._earlier_newest is None or self._earlier_newest in self._seen
+        return is_counted and is_past_pinned and _is_long_run(self._known, self._known_entries)
 
 
 def _is_long_run(pages: int, entries: int) -> bool:

@@ -2,12 +2,13 @@
 
 import asyncio
 import errno
-from datetime import timedelta
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from crawler.errors import CrawlError, SetupError
-from crawler.model import Harvest, now
+from crawler.model import Harvest, Record, now
 from crawler.store import files, frontier
 from crawler.urls import url_key
 from tests.paper import PaperAdapter
@@ -19,31 +20,70 @@ def publish_many(paper, keys):
 
 
 async def test_a_rerun_stops_at_the_watermark_and_reads_only_news(paper):
-    publish_many(paper, range(-20, 20))
-    assert (await paper.crawl()).counts["articles"]["new"] == 40
+    publish_many(paper, range(-60, 20))
+    assert (await paper.crawl()).counts["articles"]["new"] == 80
     paper.publish(20)
     paper.publish(19, "Corrected.", stamp="2")
     summary = await paper.crawl()
-    assert summary.counts["articles"] == {"new": 1, "changed": 1, "unchanged": 39, "skipped": 0, "failed": 0}
-    assert +paper.asked == {"list": 6, "story": 2}
+    assert summary.counts["articles"] == {"new": 1, "changed": 1, "unchanged": 79, "skipped": 0, "failed": 0}
+    assert +paper.asked == {"list": 18, "story": 2}
     assert "An earlier version is kept" in paper.why("/story/19")
 
 
-@pytest.mark.parametrize("pinned", [2, 7, 12])
+@pytest.mark.parametrize("pinned", [2, 15, 45])
 async def test_pinned_posts_hide_no_news(paper, pinned):
-    publish_many(paper, range(21))
+    publish_many(paper, range(60))
     paper.pinned = [str(key) for key in range(pinned)]
     await paper.crawl()
-    publish_many(paper, range(21, 25))
+    publish_many(paper, range(60, 64))
     assert (await paper.crawl()).counts["articles"]["new"] == 4
 
 
+async def test_any_number_of_pinned_posts_hide_no_news_on_a_list_with_dates(paper):
+    class Dated(PaperAdapter):
+        def read(self, task, capture):
+            harvest = super().read(task, capture)
+            for item in harvest.tasks:
+                item.published_at = datetime(2020, 1, 1, tzinfo=UTC) + timedelta(int(item.url.rpartition("/")[2]))
+            return harvest
+
+    publish_many(paper, range(70))
+    paper.pinned = [str(key) for key in range(60)]
+    await paper.crawl(Dated())
+    paper.publish(70)
+    assert (await paper.crawl(Dated())).counts["articles"]["new"] == 1
+
+
+@pytest.mark.parametrize("in_list", [False, True])
+async def test_an_api_gives_no_article_whose_own_page_is_disallowed(paper, in_list):
+    class ThroughApi(PaperAdapter):
+        def read(self, task, capture):
+            harvest = super().read(task, capture)
+            if in_list:
+                return Harvest([Record(url=item.url, title=item.url) for item in harvest.tasks])
+            for item in harvest.tasks:
+                item.url = item.url.replace("/story/", "/page/")
+            return harvest
+
+        async def fetch(self, task):
+            return await super().fetch(replace(task, url=task.url.replace("/page/", "/story/")))
+
+    hidden = "/story/1" if in_list else "/page/1"
+    paper.host("/robots.txt", f"User-agent: *\nDisallow: {hidden}")
+    publish_many(paper, range(3))
+    summary = await paper.crawl(ThroughApi())
+    assert (sorted(paper.records()), summary.exit_code) == (["0", "2"], 0)
+    assert [problem["outcome"] for problem in summary.problems] == ["disallowed"]
+    assert "robots.txt" in paper.why(hidden)
+    assert all(request.path != "/story/1" for request in paper.requests)
+
+
 async def test_a_total_betrays_an_article_that_was_slipped_in_further_down(paper):
-    publish_many(paper, range(30))
-    paper.total = 30
+    publish_many(paper, range(60))
+    paper.total = 60
     await paper.crawl()
     paper.publish("old")
-    paper.stories, paper.total = {"old": paper.stories["old"]} | paper.stories, 31
+    paper.stories, paper.total = {"old": paper.stories["old"]} | paper.stories, 61
     assert (await paper.crawl()).counts["articles"]["new"] == 1
 
 
