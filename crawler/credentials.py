@@ -1,4 +1,4 @@
-"""Keeping passwords and tokens that travel in URLs out of messages and records."""
+"""Keeping passwords and tokens that travel in requests out of messages and records."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -17,9 +17,11 @@ _IS_SECRET = re.compile(
     re.IGNORECASE,
 )
 _JWT = re.compile(r"eyJ[\w-]+\.[\w-]+\.")
+_JSON_FIELD = re.compile(rb'"(?P<name>[\w-]{1,40})"\s*:\s*"(?P<value>(?:[^"\\]|\\.)++)')
+_FORM_FIELD = re.compile(rb'(?:^|&)(?P<name>[\w-]{1,40})=(?P<value>[^&"\s]++)')
 _SHORTEST_SECRET = 8
 _LONG_KEY = 24
-_HIDDEN = "…"
+HIDDEN = "…"
 
 
 def without_login(text: str) -> str:
@@ -28,7 +30,7 @@ def without_login(text: str) -> str:
 
 def masked(text: str) -> str:
     """A message, with whatever might be a credential hidden in each of its URLs."""
-    return _MAY_BE_SECRET.sub(rf"\1{_HIDDEN}", without_login(text))
+    return _MAY_BE_SECRET.sub(rf"\1{HIDDEN}", without_login(text))
 
 
 def secrets_in(urls: Iterable[str]) -> set[str]:
@@ -46,6 +48,16 @@ def public_url(url: str, known: Collection[str] = ()) -> str:
 
     def hide(parameter: re.Match[str]) -> str:
         name, value = parameter.groups()
-        return name + _HIDDEN if value in known or _IS_SECRET.fullmatch(name) or _JWT.match(value) else parameter[0]
+        return name + HIDDEN if value in known or _IS_SECRET.fullmatch(name) or _JWT.match(value) else parameter[0]
 
     return _MAY_BE_SECRET.sub(hide, without_login(url)) if "=" in url or "@" in url else url
+
+
+def public_body(body: bytes) -> bytes:
+    """A form or JSON request, with its sure credentials hidden."""
+
+    def hide(field: re.Match[bytes]) -> bytes:
+        is_secret = _IS_SECRET.fullmatch(f"&{field['name'].decode()}=") or _JWT.match(field["value"].decode("latin-1"))
+        return field[0].removesuffix(field["value"]) + HIDDEN.encode() if is_secret else field[0]
+
+    return _FORM_FIELD.sub(hide, _JSON_FIELD.sub(hide, body))

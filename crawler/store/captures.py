@@ -10,6 +10,7 @@ import sqlalchemy as sql
 from pydantic import ConfigDict, TypeAdapter
 from sqlalchemy import Connection
 
+from crawler.credentials import HIDDEN, public_body, public_url
 from crawler.model import Capture, Request, Task
 from crawler.store.database import upsert
 from crawler.store.results import Result
@@ -18,6 +19,8 @@ from crawler.store.values import digest, to_json
 
 _PACKED = TypeAdapter(tuple[Task, Capture], config=ConfigDict(defer_build=True))
 _SECRET = re.compile(r"cookie|auth|token|secret|session|key|sign|csrf|xsrf|password|credential|jwt|ticket")
+_SIGNS_IN = re.compile(r"authorization|(?<!page-)token|secret|[cx]srf|password|credential|jwt|api-?key")
+_SHORTEST_TOKEN = 16
 
 
 def save(connection: Connection, results: Sequence[Result]) -> None:
@@ -53,13 +56,37 @@ def _pack(task: Task, capture: Capture) -> bytes:
         replace(exchange, request=_request(exchange.request), headers=_public(exchange.headers))
         for exchange in capture.exchanges
     ]
-    downloads = [replace(download, request=_request(download.request), body=None) for download in capture.downloads]
+    # A file is known by the request that fetched it, so that has to stay as it was.
+    downloads = [replace(it, request=_without_secret_headers(it.request), body=None) for it in capture.downloads]
     kept = replace(capture, exchanges=exchanges, downloads=downloads, headers=_public(capture.headers))
-    return zlib.compress(to_json([task, kept]).encode(), 1)
+    text = to_json([task, kept])
+    for token in _tokens_sent(capture):  # from wherever the page got them: its markup, its state or another answer
+        text = _without_token(text, token)
+    return zlib.compress(text.encode(), 1)
+
+
+def _tokens_sent(capture: Capture) -> set[str]:
+    headers = (header for each in (*capture.exchanges, *capture.downloads) for header in each.request.headers.items())
+    values = {value.rpartition(" ")[2] for name, value in headers if _SIGNS_IN.search(name)}
+    return {value for value in values if len(value) >= _SHORTEST_TOKEN and not value.isdigit()}
+
+
+def _without_token(text: str, token: str) -> str:
+    """Only where it is a whole quoted value. In a link it is part of the address that a file is known by."""
+    for spelling in {token, token.replace("/", "\\\\/")} if '"' not in token else ():
+        for quote in ('"', "'"):
+            text = text.replace(quote + spelling + quote, quote + HIDDEN + quote)
+        text = text.replace(f'"{spelling}\\"', f'"{HIDDEN}\\"')
+    return text
 
 
 def _request(request: Request) -> Request:
-    return Request(request.url, request.method, _public(request.headers), request.body)
+    body = request.body and public_body(request.body)
+    return Request(public_url(request.url), request.method, _public(request.headers), body)
+
+
+def _without_secret_headers(request: Request) -> Request:
+    return replace(request, headers=_public(request.headers))
 
 
 def _public(headers: dict[str, str]) -> dict[str, str]:
