@@ -13,7 +13,7 @@ from crawler.channels.lookalikes import Group, Picture, group_pictures
 from crawler.errors import UsageError
 from crawler.store.database import among, batched, look_up, upsert
 from crawler.store.files import FileStore
-from crawler.store.schema import assets, downloads, files, origins, records, rulings
+from crawler.store.schema import assets, downloads, files, icons, origins, records, rulings
 from crawler.store.values import address_of, digest
 
 Pair = tuple[str, str]
@@ -34,6 +34,8 @@ def article_groups(connection: Connection) -> list[list[str]]:
 def picture_groups(connection: Connection, store: FileStore) -> list[Group]:
     """Members are named by their paths."""
     query = sql.select(*files.c["path", "mime_type", "width", "height", "hashes", "size_bytes"])
+    is_icon, is_shown = (sql.exists().where(table.c.sha256 == files.c.sha256) for table in (icons, assets))
+    query = query.where(files.c.width.is_not(None), ~is_icon | is_shown)
     with asyncio.Runner() as runner:
 
         def load(path: str) -> bytes:
@@ -41,7 +43,7 @@ def picture_groups(connection: Connection, store: FileStore) -> list[Group]:
 
         pictures = [
             Picture(path, ImageFacts(mime, path.rpartition(".")[2], width, height, **hashes), partial(load, path), size)
-            for path, mime, width, height, hashes, size in connection.execute(query.where(files.c.width.is_not(None)))
+            for path, mime, width, height, hashes, size in connection.execute(query)
         ]
         return group_pictures(pictures, ruled_pairs(connection, True), ruled_pairs(connection, False))
 

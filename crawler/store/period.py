@@ -21,11 +21,14 @@ def period(since: str | None, until: str | None, zone: tzinfo) -> tuple[datetime
 
 
 def published_time(record: Json) -> datetime | None:
-    """A bare date is stored as the site's midnight, which in UTC may be the day before, so this moves it past noon."""
     if not record["published_at"]:
         return None
-    moment = datetime.fromisoformat(record["published_at"])
-    return moment + timedelta(hours=13) if record["published_precision"] in _COARSE else moment
+    return placed(datetime.fromisoformat(record["published_at"]), record["published_precision"])
+
+
+def placed(moment: datetime, precision: str | None) -> datetime:
+    """A bare date is stored as the site's midnight, which in UTC may be the day before, so this moves it past noon."""
+    return moment + timedelta(hours=13) if precision in _COARSE else moment
 
 
 def published(record: Json, zone: tzinfo, *, with_time: bool = False) -> str:

@@ -1,6 +1,7 @@
 """Saving records: new, changed with the earlier version kept, unchanged, or another address of a known one."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import orjson
@@ -10,6 +11,7 @@ from sqlalchemy import Connection
 from crawler.model import Json, Record, now
 from crawler.store import reprints
 from crawler.store.database import among, look_up, upsert
+from crawler.store.period import placed
 from crawler.store.reprints import Stored
 from crawler.store.results import Entry, Result
 from crawler.store.schema import assets, origins, records, versions
@@ -113,9 +115,10 @@ class _Batch:
         """Another record of the site with this very title, text and files."""
         if not record.complete or not (len(record.text) >= _REAL_TEXT or record.images or record.attachments):
             return None
+        published = _published(record)
         for row in filter(None, map(self.known.get, self.by_fingerprint.get(record.fingerprint or "", []))):
             if (row["site"], row["fingerprint"]) == (record.site, record.fingerprint):
-                days_apart = row["published_at"] and record.published_at and row["published_at"] - record.published_at
+                days_apart = row["published_at"] and published and row["published_at"] - published
                 if not days_apart or abs(days_apart.total_seconds()) < 43_200 or len(record.text) >= _UNREPEATED_TEXT:
                     return str(row["id"])
         return None
@@ -144,9 +147,14 @@ def _precision(record: Record) -> int:
     return _PRECISIONS.index(record.published_precision or ("second" if record.published_at else None))
 
 
+def _published(record: Record) -> datetime | None:
+    return record.published_at and placed(record.published_at, record.published_precision)
+
+
 def _row(entry: Entry, run_id: int) -> Stored:
     body: Json = entry.record.model_dump()
     row = {column.name: body[column.name] for column in _columns if column.name in body}
+    row["published_at"] = _published(entry.record)
     return row | {"first_run": run_id, "changed_run": run_id, "body": to_json(body)}
 
 

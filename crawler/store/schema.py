@@ -126,7 +126,7 @@ records = Table(
     Column("url", Text, nullable=False),
     Column("title", Text),
     Column("category", Text),
-    Column("published_at", UtcTime, index=True),
+    Column("published_at", UtcTime, index=True),  # for filters, as `period.placed` gives it
     Column("crawled_at", UtcTime, nullable=False),
     Column("complete", Boolean, nullable=False),
     Column("fingerprint", Text, nullable=False, index=True),

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection
 
 from crawler.errors import UsageError
 from crawler.model import Json
-from crawler.settings import suggestion
+from crawler.store import categories
 from crawler.store.period import period
 from crawler.store.runs import sites_named
 from crawler.store.schema import records, runs
@@ -33,7 +33,7 @@ class Selection:
         if self.sites:
             found.append(records.c.site.in_([site for name in self.sites for site in sites_named(connection, name)]))
         if self.category:
-            found.append(records.c.category.in_(_spellings(connection, self.category)))
+            found.append(records.c.category.in_(categories.spellings(connection, records.c.category, self.category)))
         if self.run:
             chosen = _runs(connection, self.run)
             found.append(records.c.first_run.in_(chosen) | records.c.changed_run.in_(chosen))
@@ -54,13 +54,6 @@ def one_of_each_group(connection: Connection, selected: Iterable[Exported]) -> I
             if group in originals:
                 seen.add(group)
             yield record
-
-
-def _spellings(connection: Connection, category: str) -> list[str]:
-    known = [name for name in connection.scalars(sql.select(records.c.category).distinct()) if name]
-    if not (spellings := [name for name in known if name.casefold() == category.casefold()]):
-        raise UsageError(f"The archive has no category {category!r}{suggestion(category, known)}")
-    return spellings
 
 
 def _runs(connection: Connection, name: str) -> Sequence[int]:

@@ -7,9 +7,8 @@ from datetime import tzinfo
 import sqlalchemy as sql
 from sqlalchemy import Connection
 
-from crawler.errors import UsageError
 from crawler.model import Json
-from crawler.settings import suggestion
+from crawler.store.categories import names, spellings
 from crawler.store.database import batched
 from crawler.store.period import period
 from crawler.store.reading import with_ids
@@ -58,12 +57,8 @@ def filters_for(
     """From what a person typed. A name that the archive does not have is refused, rather than finding nothing."""
     if site:
         sites_named(connection, site)
-    spellings: list[str] = []
-    if category:
-        known = categories(connection)
-        if not (spellings := [name for name in known if name.casefold() == category.casefold()]):
-            raise UsageError(f"The archive has no category {category!r}{suggestion(category, known)}")
-    return Filters(site, spellings, *period(since, until, zone))
+    spelled = spellings(connection, entries.c.category, category) if category else []
+    return Filters(site, spelled, *period(since, until, zone))
 
 
 def search(connection: Connection, query: str, filters: Filters, limit: int | None, offset: int = 0) -> Results:
@@ -93,8 +88,7 @@ def newest(connection: Connection, filters: Filters, limit: int, offset: int = 0
 
 
 def categories(connection: Connection) -> list[str]:
-    query = sql.select(entries.c.category).where(entries.c.category > "").distinct()
-    return sorted(connection.scalars(query), key=str.casefold)
+    return names(connection, entries.c.category)
 
 
 def _hits(connection: Connection, ids: list[str], finder: Finder) -> Iterator[Hit]:

@@ -137,6 +137,7 @@ async def test_the_commands(site, tmp_path):
     assert json.loads((await run("icons", "like", brand, "--json")).stdout)["site"] == copy
     alike = (await run("icons", "like", f"crawl-data/{lines[0]['path']}", "--json")).stdout.splitlines()
     assert [(entry["site"], entry["identical"]) for entry in map(json.loads, alike)] == [(brand, True), (copy, False)]
-    assert (await run("duplicates")).returncode == 0
+    assert json.loads((await run("duplicates", "--json")).stdout)["groups"] == []
+    assert "no stored captures" in (await run("reprocess")).stderr
     missing = await run("favicons", "absent.txt")
     assert (missing.returncode, missing.stderr) == (2, "Error: Cannot read absent.txt: No such file or directory.\n")

@@ -161,6 +161,12 @@ def test_filters(stocked):
             names(**mistake)
 
 
+def test_a_bare_date_is_selected_on_the_day_that_the_site_named(stocked):
+    stocked.store({"name": "a", "published_at": "2026-03-01T16:00:00Z", "published_precision": "day"})
+    assert len(as_json(stocked, since="2026-03-02", until="2026-03-02")) == 1
+    assert not as_json(stocked, until="2026-03-01")
+
+
 @pytest.mark.parametrize("format", formats.FORMATS)
 def test_an_empty_selection_is_a_valid_export(stocked, format):
     stocked.store({"name": "a"})
