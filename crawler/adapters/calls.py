@@ -139,7 +139,7 @@ def _outline(call: Call, page_url: str) -> tuple[re.Pattern[str], dict[Place, st
 def answers(call: Call, scope: Scope, page_url: str, exchanges: list[Exchange]) -> list[Exchange]:
     """The captured exchanges that fit a call. Signatures and cache busters are no obstacle, and a retry counts once."""
     pattern, fixed = _outline(call, page_url)
-    wanted = [] if call.is_outline else build_requests(call, scope, page_url)
+    wanted = [] if call.is_outline or call.paging else build_requests(call, scope, page_url)
     paths = {_path(request) for request in wanted}
     fitting = []
     for exchange in exchanges:
@@ -149,6 +149,8 @@ def answers(call: Call, scope: Scope, page_url: str, exchanges: list[Exchange]) 
             sent = places(request)
             if all(as_text(sent.get(place)) == text for place, text in fixed.items()):
                 fitting.append((sent, exchange))
+    if call.paging:
+        return list({as_text(exchange.data): exchange for _, exchange in fitting}.values())
     if not wanted or len(fitting) < 2:
         return [exchange for _, exchange in fitting]
 

@@ -51,6 +51,20 @@ class Body:
         self.images += [image.model_copy() for image in content.images]
         self.attachments += [attachment.model_copy() for attachment in content.attachments]
 
+    def drop_teasers(self) -> None:
+        """One part's opening words, cut short, where another part has them in full."""
+        if len(set(self._writers.values())) > 1:
+            starts = {line: line.rstrip(".… ") for line in self.texts[:1] if line in self._writers}
+            teasers = {
+                line
+                for line, start in starts.items()
+                for other, part in self._writers.items()
+                if part != self._writers[line] and other.startswith(start)
+            }
+            self.texts, self.blocks = (
+                [each for each in kept if each not in teasers] for kept in (self.texts, self.blocks)
+            )
+
 
 def plain(value: Json) -> str:
     """One line of text from a value that may hold markup or entities."""
@@ -171,6 +185,7 @@ def fill_content(record: Record, page: PageRecipe, scope: Scope, capture: Captur
             for value in as_list(evaluate(getattr(part, kind), inner)):
                 if not isinstance(value, dict):  # an array may mix paragraphs with other things
                     body.add(read_text(kind, value, capture.url), part)
+    body.drop_teasers()
     record.text = "\n\n".join(body.texts)
     record.images = _merged_images(body, page.originals)
     record.markdown = _markdown(body.blocks, record.images)

@@ -13,6 +13,7 @@ from crawler.adapters.content import plain, urls
 from crawler.adapters.expressions import Scope, as_list, as_text, evaluate, first, with_element
 from crawler.adapters.generic import is_descending
 from crawler.adapters.pages import moment_of
+from crawler.adapters.paging import first_page, following_page
 from crawler.adapters.recipe import Call, ListRecipe
 from crawler.adapters.scope import bind, given_scope
 from crawler.errors import FetchError
@@ -139,7 +140,7 @@ class ListReader:
         self, call: Call | None, base: Scope, until: datetime | None
     ) -> AsyncGenerator[Harvest, None]:
         recipe, seen = self.recipe, set[str]()
-        paging = {name: _start(pager.start, base) for name, pager in recipe.paging.items()}
+        paging = first_page(recipe.paging, base)
         if until and recipe.window:
             paging["until"] = _written(until, recipe.window.format)
         is_promised, is_full, largest, empty_pages = True, True, 0, 0
@@ -156,7 +157,7 @@ class ListReader:
                 raise FetchError(f"The request for the list at {self.task.url} lacks a value that it needs.", 200)
             scope = scopes[0] | {"paging": paging}
             new = {entry.key for entry in harvest.tasks} - seen
-            has_more, following = self._has_more(scope), _following(recipe, paging, scope)
+            has_more, following = self._has_more(scope), following_page(recipe.paging, paging, scope)
             # A page may be empty because all on it was withdrawn; a fresh cursor or a flag then says to go on.
             empty_pages = 0 if new else empty_pages + 1
             has_cursor = any(pager.next for pager in recipe.paging.values())
@@ -183,25 +184,6 @@ class ListReader:
         return await self.fetcher.get(requests[0] if requests else build_requests(Call(url=url), {}, url)[0])
 
 
-def _start(value: Json, scope: Scope) -> Json:
-    whole = re.fullmatch(r"\{\{(.+)\}\}", value) if isinstance(value, str) else None
-    return first(evaluate(whole[1], scope)) if whole else value
-
-
 def _written(moment: datetime, form: str) -> str | int:
     scale = {"seconds": 1, "milliseconds": 1000}.get(form)
     return int(moment.timestamp()) * scale if scale else moment.strftime(form)
-
-
-def _next_value(expression: str, scope: Scope) -> Json:
-    """A cursor may itself be an array, such as the sort values of the last item."""
-    value = evaluate(expression, scope)
-    return value if as_list(value) and not re.search(r"\{\{|css|xpath", expression) else first(value)
-
-
-def _following(recipe: ListRecipe, paging: dict[str, Json], scope: Scope) -> dict[str, Json] | None:
-    moved = {
-        name: paging[name] + pager.step if pager.step else _next_value(pager.next, scope)
-        for name, pager in recipe.paging.items()
-    }
-    return paging | moved if moved and None not in moved.values() and paging | moved != paging else None

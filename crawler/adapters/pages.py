@@ -27,14 +27,14 @@ def lane_of(page: PageRecipe) -> Lane:
 
 async def fetch_page(page: PageRecipe, task: Task, fetcher: Fetcher, caller: Caller) -> Capture:
     if page.render:
-        presses = any(part.builtin == "downloads" for part in page.content)
+        presses = page.render == "thorough" or any(part.builtin == "downloads" for part in page.content)
         needs_dom = page.is_generic or "document" in page.names
         visit = Visit(
             task.url, tuple(page.steps), page.render == "thorough", presses, page.render == "in_app", needs_dom
         )
         capture = await fetcher.render(visit)
         if not visit.thorough and _lacks_an_answer(page, task, capture):
-            capture = await fetcher.render(replace(visit, thorough=True))
+            capture = await fetcher.render(replace(visit, thorough=True, downloads=True))
         return await with_clicks_made(page, task, capture, caller)
     capture = Capture(task.url)
     if page.needs_document and has_page(task):

@@ -53,6 +53,20 @@ class Table(BaseModel):
         return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)
 
 
+class Pager(Table):
+    """A value that changes from page to page: by `step`, or to what `next` finds in the last answer."""
+
+    start: Json = None
+    step: int = 0
+    next: str = ""
+
+    @model_validator(mode="after")
+    def _moves(self) -> Self:
+        if bool(self.step) == bool(self.next) or (self.step and not isinstance(self.start, int)):
+            raise ValueError("give either a whole-number start and step, or next")
+        return self
+
+
 class Call(Table):
     """A request template."""
 
@@ -63,6 +77,7 @@ class Call(Table):
     form: dict[str, str] | None = None
     body: str | None = None
     each: str = ""
+    paging: dict[str, Pager] = {}
     when: str = ""
     expect: str = ""
     shared: bool = False
@@ -72,6 +87,11 @@ class Call(Table):
 
     def expressions(self) -> list[str]:
         return [self.each, self.when, *_templates([self.url, self.headers, self.json_body, self.form, self.body])]
+
+    @property
+    def is_many(self) -> bool:
+        """Whether its answer is a list of answers."""
+        return bool(self.each or self.paging)
 
     @property
     def is_outline(self) -> bool:
@@ -207,20 +227,6 @@ class PageRecipe(Section):
     @cached_property
     def needs_document(self) -> bool:
         return self.is_generic or bool(self.names & {"state", "document"})
-
-
-class Pager(Table):
-    """A value that changes from page to page: by `step`, or to what `next` finds in the last answer."""
-
-    start: Json = None
-    step: int = 0
-    next: str = ""
-
-    @model_validator(mode="after")
-    def _moves(self) -> Self:
-        if bool(self.step) == bool(self.next) or (self.step and not isinstance(self.start, int)):
-            raise ValueError("give either a whole-number start and step, or next")
-        return self
 
 
 class Window(Table):

@@ -24,5 +24,5 @@ def bind(calls: dict[str, Call], scope: Scope, capture: Capture) -> Scope:
         found = [exchange for exchange in capture.exchanges if exchange.name == name and not exchange.embedded]
         if not found and unnamed:
             found = answers(call, scope, capture.url, unnamed)
-        scope[name] = [exchange.data for exchange in found] if call.each else found[-1].data if found else None
+        scope[name] = [exchange.data for exchange in found] if call.is_many else found[-1].data if found else None
     return scope

@@ -1,6 +1,7 @@
 """Telling whether a value in a page's data is, or stands for, an address."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from crawler.learn.templates import holds, is_distinctive
@@ -18,6 +19,7 @@ def is_id(token: str) -> bool:
     return len(token) > 5 and any(map(str.isdigit, token)) and not re.fullmatch(r"\d+x\d+|[a-z]?\d{3,4}[a-z]*", token)
 
 
+@lru_cache(maxsize=8192)
 def file_stem(value: str) -> str:
     """The token near the end of a URL that looks most like an id: usually the picture's own name."""
     tokens = re.findall(r"[^\W_]+", " ".join(unquote(value).split("/")[-5:]))

@@ -8,17 +8,20 @@ from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
 from crawler.adapters.calls import build_requests, is_answer, places
-from crawler.adapters.expressions import as_text
+from crawler.adapters.expressions import as_text, literal
 from crawler.adapters.functions import containers
 from crawler.adapters.recipe import GIVEN_NAMES, Call
 from crawler.learn import hints
+from crawler.learn.paging import learn_paging
+from crawler.learn.paths import spell
 from crawler.learn.requests import BORROWED
 from crawler.learn.sources import Explanation, anchor_columns, condition, explain_anchored, explain_single
 from crawler.learn.study import Study
-from crawler.model import Exchange, Request
+from crawler.model import Exchange, Json, Request
 
 _VERSION = re.compile(r"v\d+(\.\d+)*")
 _SLIGHT = 100  # an answer this short says that there is nothing
+_ALL_IS_WELL = {"true", "ok", "success", "200", "1", "20000", *("0" * n for n in range(1, 7))}
 _ANY_CALL = Call(url="")
 
 
@@ -89,8 +92,29 @@ def _grouped(study: Study) -> dict[str, list[list[Exchange]]]:
         for exchanges in groups.values():
             # A page may fetch its neighbours ahead of time, through the same endpoint.
             mine = [e for e in exchanges[n] if any(as_text(value) in own for value in places(e.request).values())]
-            exchanges[n] = mine if len(mine) == 1 else exchanges[n]
+            exchanges[n] = mine or exchanges[n]
     return {key: groups[key] for key in sorted(groups, key=lambda key: fmean(order[key]))}
+
+
+def _in_parts(study: Study, exchanges: list[list[Exchange]], borrow: bool) -> Explanation | None:
+    """A long item may be fetched part by part, as a list is page by page."""
+    longest = max(range(len(exchanges)), key=lambda n: len(exchanges[n]))
+    paging = learn_paging(exchanges[longest], set(), study.samples[longest].capture.url, prefer_cursors=True)
+    if not paging.pagers or "url" in paging.pagers:
+        return None
+    firsts = [(n, found[0].request) for n, found in enumerate(exchanges) if found]
+    explanation = explain_single(study, firsts, borrow, False, paging.given)
+    explanation.call = explanation.call.but(paging=paging.pagers)
+    return explanation
+
+
+def outcome_test(answers: list[Json]) -> str:
+    """A test that tells these good answers from errors that come with status 200."""
+    for key, value in answers[0].items() if isinstance(answers[0], dict) else ():
+        is_constant = all(isinstance(each, dict) and each.get(key) == value for each in answers)
+        if is_constant and hints.OUTCOME(key) and as_text(value).lower() in _ALL_IS_WELL:
+            return f"{spell((key,))} == {literal(value)}"
+    return ""
 
 
 def _explain(study: Study, exchanges: list[list[Exchange]], borrow: bool) -> Explanation:
@@ -106,7 +130,7 @@ def _explain(study: Study, exchanges: list[list[Exchange]], borrow: bool) -> Exp
             return anchored
         if is_once and not column.is_many and is_about_item and not is_on_click:
             break
-    return single
+    return (not is_once and not is_on_click and _in_parts(study, exchanges, borrow)) or single
 
 
 def with_condition(study: Study, call: Call, present: set[int]) -> Call:
@@ -125,9 +149,12 @@ def find_endpoints(study: Study, borrow: bool) -> dict[str, Endpoint]:
         made = [exchange for found in exchanges for exchange in found]
         call = explanation.call.but(
             on_click=all(exchange.on_click for exchange in made),
+            expect=outcome_test([exchange.data for exchange in made if exchange.status != 404] or [None]),
             optional=any(exchange.status == 404 for exchange in made),
         )
-        is_general = all(name == BORROWED or (name in endpoints and endpoints[name].call.shared) for name in call.names)
+        is_general = all(
+            name in (BORROWED, "paging") or (name in endpoints and endpoints[name].call.shared) for name in call.names
+        )
         if is_general and not explanation.unexplained and not call.on_click:
             call = call.but(shared=True)
             exchanges = [found or made[-1:] for found in exchanges]
@@ -135,7 +162,7 @@ def find_endpoints(study: Study, borrow: bool) -> dict[str, Endpoint]:
             call = with_condition(study, call, {n for n, found in enumerate(exchanges) if found})
         name = name_for(key, endpoints)
         data = [[exchange.data for exchange in found if exchange.status != 404] for found in exchanges]
-        study.add(name, [found if call.each else found[-1] if found else None for found in data])
+        study.add(name, [found if call.is_many else found[-1] if found else None for found in data])
         study.calls[name] = call
         endpoints[name] = Endpoint(name, call, exchanges, explanation.unexplained)
     return endpoints

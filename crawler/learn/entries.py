@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from crawler.adapters.expressions import as_text, literal
 from crawler.extract.times import parse_exact
 from crawler.learn import hints
 from crawler.learn.links import Links, item_values
@@ -49,11 +48,11 @@ def entry_fields(listing: Listing, links: Links | None) -> dict[str, str]:
     return fields | {"key": _key([k for k in values if not published or published in k], listing.title, published)}
 
 
-def list_signals(listing: Listing) -> tuple[dict[str, str], str]:
-    """The list's `total` and `more`, and the test that an answer is not an error."""
+def list_signals(listing: Listing) -> dict[str, str]:
+    """The list's `total` and `more`."""
     flattened = [Flattener([]).leaves(exchange.data, ("response",)) for exchange in listing.exchanges]
     envelopes = [{leaf.path: leaf.value for leaf in leaves if not leaf.indexes} for leaves in flattened]
-    signals, expect = dict[str, str](), ""
+    signals: dict[str, str] = {}
     for path, value in envelopes[0].items():
         key, values = last_key(path), [envelope.get(path) for envelope in envelopes]
         is_constant = values == [value] * len(values)
@@ -65,6 +64,4 @@ def list_signals(listing: Listing) -> tuple[dict[str, str], str]:
                 signals.setdefault("more", f"!({spell(path)})")
             elif hints.MORE(key) and all(values[:-1]):
                 signals.setdefault("more", spell(path))
-        if is_constant and len(path) == 2 and hints.OUTCOME(key) and len(as_text(value)) < 10:
-            expect = expect or f"{spell(path[1:])} == {literal(value)}"
-    return signals, expect
+    return signals

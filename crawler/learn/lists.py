@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from crawler.adapters.recipe import Call, ListRecipe, Proven, Window
-from crawler.learn.endpoints import find_endpoints, needed_calls, signature
+from crawler.learn.endpoints import find_endpoints, needed_calls, outcome_test, signature
 from crawler.learn.entries import entry_fields, list_signals
 from crawler.learn.links import Links
 from crawler.learn.listings import Listing
@@ -90,7 +90,7 @@ def list_recipes(opening: Sample, listing: Listing, links: Links | None) -> Iter
             yield Option([base, base.but(**further)] if further else [base])
         yield Option([base.but(render=True)])
         return
-    signals, expect = list_signals(listing)
+    signals, expect = list_signals(listing), outcome_test([exchange.data for exchange in listing.exchanges])
     paging = _paging(listing, url)
     starts_late = listing.pages[0] is not opening  # the first page came with the document
     pagings = (

@@ -109,7 +109,7 @@ class _Learner:
         key = "published_at" if name == "published" else name
         is_shown = any(getattr(record, key) for record in seen)
         expression = self.fields[name].expression
-        records = self.records(self._recipe(dict.fromkeys(CORE_FIELDS, "") | {name: expression}, _NOTHING))
+        records = self.records(self._recipe({each: expression * (each == name) for each in CORE_FIELDS}, _NOTHING))
         return expression if any(getattr(record, key) for record in records) else None if is_shown else ""
 
     def _compare_times(self) -> int:

@@ -82,7 +82,7 @@ def _carried(values: list[Json], offers: list[Known]) -> str | None:
     return f"to_number({expression})" if whole and isinstance(values[-1], int | float) else expression
 
 
-def learn_paging(exchanges: list[Exchange], sizes: set[int], page_url: str) -> Paging:
+def learn_paging(exchanges: list[Exchange], sizes: set[int], page_url: str, *, prefer_cursors: bool = False) -> Paging:
     """`sizes` holds how many items each answer had."""
     paging = Paging()
     if len(exchanges) < 2:
@@ -102,8 +102,11 @@ def learn_paging(exchanges: list[Exchange], sizes: set[int], page_url: str) -> P
         if len({as_text(value) for value in values}) < len(values) or None in values[1:]:
             continue
         source = None if hints.SECRET(str(place[-1]).lower().replace("token", "")) else _carried(values, offers)
+        source = source if not prefer_cursors or hints.MORE(source or "") else None
         # A cursor may look like a count, but only a bare number is safe to count on.
-        is_countable = str(values[-1]).isdigit() or not (source or isinstance(values[-1], list))
+        is_countable = (str(values[-1]).isdigit() and not prefer_cursors) or not (
+            source or isinstance(values[-1], list)
+        )
         if is_countable and (counter := _counter(values, sizes)):
             paging.add(place, *counter)
             if place[0] == "json" and isinstance(values[-1], str) and counter[1] == "@":

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import orjson
 
@@ -105,8 +106,8 @@ class Flattener:
         self._tags = tags
         self._own = {value: f"url.{name}" for name, value in (own or {}).items() if len(value) > 1}
 
-    def leaves(self, node: Json, path: Path, indexes: tuple[int, ...] = ()) -> list[Leaf]:
-        return [leaf for leaf, _ in zip(self._walk(node, path, indexes, None), range(_MOST_LEAVES), strict=False)]
+    def leaves(self, node: Json, path: Path, indexes: tuple[int, ...] = (), most: int = _MOST_LEAVES) -> list[Leaf]:
+        return list(islice(self._walk(node, path, indexes, None), most))
 
     def _walk(self, node: Json, path: Path, indexes: tuple[int, ...], holder: Json) -> Iterator[Leaf]:
         if isinstance(node, dict):

@@ -97,7 +97,8 @@ def _source(study: Study, column: Column, sightings: list[Sighting]) -> _Source 
     by_tag = [(tagged, [each for each in sightings if each.leaf.path == tagged.path]) for tagged in column.by_tag()]
     accepted = [tagged for tagged, own in by_tag if own and _is_content(study, tagged, own)]
     kept = [s for s in sightings if _looks_like_content(s) and any(s.leaf.path == each.path for each in accepted)]
-    if not kept:
+    shown_in, given_in = {each.sample for each in kept}, sum(map(bool, column.leaves))
+    if not kept or (not column.is_many and len(shown_in) < given_in):  # a cover that the page does not always show
         return None
     # A carousel shows its first slide only, and the others may well be tagged differently.
     is_carousel = len(kept) < sum(len(leaves) for tagged in accepted for leaves in tagged.leaves)

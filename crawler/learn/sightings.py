@@ -85,7 +85,9 @@ def _template(study: Study, sightings: list[Sighting], value: str) -> str | None
     cases = []
     for each in sightings:
         known = known_values(study, each.sample, each.leaf if split_each(each.leaf.path)[0] else None)
-        cases.append((unquote(each.url), {e: as_text(v) for e, v in known.items()} | {value: unquote(each.value)}))
+        url = unquote(each.url)
+        inside = {expression: text for expression, found in known.items() if (text := str(found)) in url}
+        cases.append((url, inside | {value: unquote(each.value)}))
     if not (template := explain(cases, value)):
         return None
     origin = origin_of(study.samples[sightings[0].sample].capture.url)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from crawler.adapters.calls import places
+from crawler.adapters.calls import Place, places
 from crawler.adapters.expressions import as_text, first, literal, search
 from crawler.adapters.functions import TOKEN
 from crawler.adapters.recipe import Call
@@ -56,6 +56,13 @@ def known_values(
         for leaf in siblings(study, n, anchor, level):
             if _is_value(leaf.value) and len(leaf.indexes) == len(array_levels(anchor.path[:level])):
                 known[spell(("it", *leaf.path[level:]))] = leaf.value
+    if (n, lacking) not in study.known:
+        study.known[n, lacking] = _single_values(study, n, lacking)
+    return known | study.known[n, lacking]
+
+
+def _single_values(study: Study, n: int, lacking: frozenset[int]) -> dict[str, Json]:
+    known: dict[str, Json] = {}
 
     def trust(column: Column) -> tuple[bool, int, bool, int]:
         is_telling = bool(lacking) and not any(column.leaves[other] for other in lacking)
@@ -104,7 +111,9 @@ def marker_source(study: Study, numbers: list[int], texts: list[str]) -> str | N
     return None
 
 
-def explain_single(study: Study, made: list[Made], borrow: bool, on_click: bool) -> Explanation:
+def explain_single(
+    study: Study, made: list[Made], borrow: bool, on_click: bool, given: dict[Place, str] | None = None
+) -> Explanation:
     numbers = [n for n, _ in made]
     lacking = frozenset(range(len(study.samples))) - set(numbers)
     each = ""
@@ -118,7 +127,7 @@ def explain_single(study: Study, made: list[Made], borrow: bool, on_click: bool)
         return texts[0][: texts[0].rfind(" ") + 1] + ("{{it}}" if is_widget else f"{{{{{source}[0]}}}}")
 
     sent = [as_sent(study, n, request, known_values(study, n, lacking=lacking)) for n, request in made]
-    explainer = Explainer(sent, len(set(numbers)) == 1, borrow, last_resort=last_resort)
+    explainer = Explainer(sent, len(set(numbers)) == 1, borrow, given=given or {}, last_resort=last_resort)
     return Explanation(explainer.call().but(each=each), explainer.unexplained, [])
 
 

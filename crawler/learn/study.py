@@ -12,7 +12,9 @@ from crawler.learn.paths import Each, Flattener, Leaf, Path, Through, last_key, 
 from crawler.learn.view import View, fold
 from crawler.model import Capture, Json, Record, Task
 
-_MOST_JOINS = 300
+_MOST_JOINS = 1000
+_LARGEST_ENTRY = 150  # values; more is an article, and not a picture or a person
+_MOST_JOINED_LEAVES = 8000
 
 
 @dataclass
@@ -63,6 +65,7 @@ class Study:
     match: str
     scopes: list[Scope] = field(init=False)
     columns: dict[Path, Column] = field(default_factory=dict, init=False)
+    known: dict[tuple[int, frozenset[int]], dict[str, Json]] = field(default_factory=dict, init=False)  # a cache
     calls: dict[str, Call] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -83,6 +86,7 @@ class Study:
             self._file(n, Flattener(self.tags, scope["url"]).leaves(document, (name,)))
 
     def _file(self, n: int, leaves: list[Leaf]) -> None:
+        self.known.clear()
         for leaf in leaves:
             path = untagged(leaf.path)
             if path not in self.columns:
@@ -101,8 +105,12 @@ class Study:
                 for table, step, entry in entries.get(str(leaf.value), ())
                 if untagged(leaf.path)[: len(table)] != table
             ]
+            room = _MOST_JOINED_LEAVES
             for leaf, step, entry in joins[:_MOST_JOINS]:
-                self._file(n, Flattener(self.tags).leaves(entry, (*leaf.path, step), leaf.indexes))
+                joined = Flattener(self.tags).leaves(entry, (*leaf.path, step), leaf.indexes, _LARGEST_ENTRY + 1)
+                if len(joined) <= min(room, _LARGEST_ENTRY):
+                    self._file(n, joined)
+                    room -= len(joined)
 
     def _table_entries(self, n: int) -> dict[str, list[tuple[Path, Through, Json]]]:
         entries: defaultdict[str, list[tuple[Path, Through, Json]]] = defaultdict(list)
@@ -115,7 +123,7 @@ class Study:
                 for key, row in rows.items():
                     entries[key].append((table, Through(f"lookup({spell(table)}, '', @)"), row))
             for row in rows if isinstance(rows, list) else ():
-                for leaf in Flattener([]).leaves(row, ("",)) if isinstance(row, dict) else ():
+                for leaf in Flattener([]).leaves(row, ("",), most=_LARGEST_ENTRY) if isinstance(row, dict) else ():
                     if len(leaf.path) <= 3 and not leaf.indexes and hints.IDENTIFIER(last_key(leaf.path)):
                         step = Through(f"lookup({spell(table)}, {literal(spell(leaf.path[1:]))}, @)")
                         entries[str(leaf.value)].append((table, step, row))

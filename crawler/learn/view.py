@@ -69,6 +69,7 @@ class View:
 
     def __post_init__(self) -> None:
         self._runs: list[Spot] = []
+        self._found: dict[str, Spot | None] = {}
         self._block_edges, self._element_edges = {0}, {0}
         self._length, pieces = 0, list[str]()
         for root in self.roots:
@@ -88,8 +89,9 @@ class View:
     def find(self, text: str) -> Spot | None:
         """The most prominent place where this text is shown."""
         folded = fold(text)
-        found = self._occurrences(folded) if folded else ()
-        return max(found, key=_prominence, default=None)
+        if folded not in self._found:
+            self._found[folded] = max(self._occurrences(folded) if folded else (), key=_prominence, default=None)
+        return self._found[folded]
 
     def _occurrences(self, folded: str) -> Iterator[Spot]:
         start = -1

@@ -95,7 +95,7 @@ async def _downloads_work(site: Site, record: Record, sample: Sample) -> bool:
     pressed = [download.body for download in sample.capture.downloads if download.body]
     unfetched = [file for file in record.attachments if not (file.download and file.download.body)]
     if not pressed or not unfetched:
-        return True
+        return len(record.attachments) >= len(set(pressed))
     requests = [
         f.download.request if f.download else Request(f.source_url, headers={"referer": record.url}) for f in unfetched
     ]
