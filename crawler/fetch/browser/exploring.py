@@ -12,11 +12,11 @@ from crawler.fetch.headers import shown
 from crawler.model import Capture, Choice, Download, Exchange, Request, Step
 
 
-async def reveal(tab: Tab) -> None:
+async def reveal(tab: Tab, is_item: bool) -> None:
     """Bring into the page what it shows only to a reader who scrolls, expands and turns slides."""
     for frame in tab.content_frames():
         await tab.access.pacer.wait(tab.page.url)
-        await tab.call("reveal", None, frame)
+        await tab.call("reveal", is_item, frame)
 
 
 async def press_and_survey(tab: Tab, visit: Visit, capture: Capture) -> None:

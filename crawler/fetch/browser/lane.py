@@ -79,7 +79,7 @@ async def _load(tab: Tab, visit: Visit) -> Capture:
     await tab.load(visit.url)
     downloads = [download for step in visit.steps for download in await do_step(tab, step)]
     if visit.thorough:
-        await reveal(tab)
+        await reveal(tab, is_item=visit.downloads)
     capture = await tab.read(visit.dom)
     check_page(capture.url, capture.status, capture.headers, capture.html or capture.source, visit.url)
     capture.downloads = downloads

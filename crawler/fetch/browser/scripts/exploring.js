@@ -2,19 +2,48 @@
 
 const MOST_SLIDES = 200;
 const MOST_EXPANDERS = 100;
+const MOST_PARTS = 60;
 const OPENS_GALLERY = /^\W*(view|see|show|open|load|browse)\b.{0,15}\b(gallery|slideshow|album|photos|pictures|images)\b|(查看|浏览|展开|打开).{0,4}(图集|相册|图片|大图)/i;
 const STATE_NAME = /^__|state|data|store|initial|payload|context/i;
 const builtInGlobals = new Set(Object.keys(window));
 
-async function openExpanders() {
+async function openExpanders(isItem) {
   const isExpander = (it) => textOf(it).length < 50 && (isCalled(it, WORDS.expand) || isCalled(it, OPENS_GALLERY)) && !isCalled(it, WORDS.comments);
   const isClosed = (it) => it.ariaExpanded !== "true" && !it.ariaHasPopup && !it.matches("details[open] > summary");
-  const expanders = shownControls(contentRoot()).filter((it) => isExpander(it) && isClosed(it) && !isFurniture(it) && !changesState(it));
-  for (const expander of expanders.slice(0, MOST_EXPANDERS)) {
-    const key = `expander ${labelOf(expander)} ${namesOf(expander)}`;
-    if (!expander.isConnected || lessons.known[key] === "leaves") continue;
-    if (!(await pressInPlace(expander)) || departures.held.splice(0).length) learn(key, "leaves");
+  const pressed = new Set();
+  const isFit = (it) => !pressed.has(it) && isExpander(it) && isClosed(it) && !isFurniture(it) && !changesState(it);
+  // In an item, one "continue reading" may bring the next. On a list, that would be its "show more".
+  for (let rounds = isItem ? MOST_PARTS : 1, found; rounds-- && (found = shownControls(contentRoot()).filter(isFit)).length; ) {
+    const before = activity.novelty;
+    for (const expander of found.slice(0, MOST_EXPANDERS)) {
+      const key = `expander ${labelOf(expander)} ${namesOf(expander)}`;
+      if (!expander.isConnected || lessons.known[key] === "leaves") continue;
+      if (!(await pressInPlace(expander)) || departures.held.splice(0).length) learn(key, "leaves");
+    }
+    if (activity.novelty === before) found.forEach((it) => pressed.add(it));
   }
+}
+
+/** The element whose own paragraphs hold the most text. */
+function bodyOfText() {
+  const sizes = new Map();
+  for (const it of selectAll("p").filter(isShown)) sizes.set(parentOf(it), (sizes.get(parentOf(it)) ?? 0) + it.textContent.length);
+  return [...sizes].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/** Turns the pages of an item that a script shows one at a time, so that the snapshot has them all. */
+async function turnPages() {
+  const isNextPage = (it) => /next page|下一[页頁]|次のページ|nächste seite|page suivante/i.test(labelOf(it)) && !isDisabled(it);
+  const findButton = () => shownControls(contentRoot()).find((it) => isNextPage(it) && !nearest(it, (above) => /comment/i.test(namesOf(above))));
+  const pages = new Set();
+  for (let body = findButton() && bodyOfText(); body && pages.size < MOST_PARTS; body = bodyOfText()) {
+    const html = [];
+    writeChildren(body, {}, html);
+    if (pages.size === pages.add(html.join("")).size) break;
+    const button = findButton();
+    if (!button || !(await pressInPlace(button)) || departures.held.splice(0).length) break;
+  }
+  if (pages.size > 1 && bodyOfText()) snapshotNotes.slides.set(bodyOfText(), ["<div>", ...pages, "</div>"]);
 }
 
 /** A tab of attachments or pictures may load only when it is opened. It is left open, so its buttons can be pressed. */
@@ -78,9 +107,10 @@ async function stepCarousels() {
   }
 }
 
-async function reveal() {
+async function reveal(isItem) {
   if (contentRoot() === document) await scrollThrough();
-  await openExpanders();
+  await openExpanders(isItem);
+  if (isItem) await turnPages();
   await openFileTabs();
   await stepCarousels();
   for (const scroller of findScrollers()) scroller.scrollTo({ top: 0, behavior: "instant" });
