@@ -61,7 +61,7 @@ class Paper:
         self.stamps[str(key)] = stamp
 
     def host(self, path, body):
-        """Text is served as a web page. Returns the address."""
+        """Text is served as a web page, and a function answers for itself. Returns the address."""
         self.files[path] = body
         return self.url + path
 
@@ -71,7 +71,9 @@ class Paper:
         self.requests.append(request)
         if request.path in self.statuses:
             return web.Response(status=self.statuses[request.path])
-        if isinstance(body := self.files.get(request.path), str):
+        if callable(body := self.files.get(request.path)):
+            return body(request)
+        if isinstance(body, str):
             return web.Response(text=body, content_type="text/plain" if kind == "robots.txt" else "text/html")
         if body or kind == "picture":
             return web.Response(body=body or png(int(key)))

@@ -4,14 +4,21 @@ import re
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
-from crawler.errors import Gone
+from crawler.errors import Blocked, Gone
 from crawler.fetch.fetcher import Fetcher
+from crawler.fetch.headers import shown
 from crawler.model import Asset, Image, Record, Request, Response
 from crawler.store.values import digest
 
 # Signatures, tickets and clocks, which a list hands out afresh each time that it is read.
 _FLEETING = re.compile(
     r"(?<=[?&])(?:[\w-]*(?:sig|token|ticket|expir|nonce|auth|policy|x-amz-)[\w-]*=[^&]*|(?:_|t|ts|e|\w*stamp)=\d{10,13})(?:&|$)",
+    re.IGNORECASE,
+)
+# The names of valid pictures that hosts redirect to in place of one that they will not, or no longer, serve.
+_NOTICE = re.compile(
+    r"(?:hot[_-]?link|leech|daolian)[^/]{0,20}$|/(?:(?:image|img|photo|link|url)[_-]?)?"
+    r"(?:expired|removed|forbidden|(?:access[_-]?)?denied|unavailable|not[_-]?found|no[_-]?(?:image|photo|pic))\.\w+$",
     re.IGNORECASE,
 )
 
@@ -54,7 +61,14 @@ async def download(fetcher: Fetcher, asset: Asset, request: Request) -> Response
         raise Gone("The data: address is malformed.")
     if not request.url.startswith(("http://", "https://")):
         raise Gone("The address cannot be fetched outside the page that made it.")
-    return await fetcher.send(request, is_file=True)
+    response = await fetcher.send(request, is_file=True)
+    if isinstance(asset, Image) and _is_notice(response.url) and not _is_notice(request.url):
+        raise Blocked(f"The picture's address leads to the notice {shown(response.url)} instead.")
+    return response
+
+
+def _is_notice(url: str) -> bool:
+    return bool(_NOTICE.search(urlsplit(url).path))
 
 
 def kind_of(asset: Asset) -> str:

@@ -8,10 +8,11 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from crawler.credentials import without_login
+from crawler.errors import FetchError
 from crawler.fetch.cookies import Cookie, CookieJar
 from crawler.fetch.forwarder import Forwarder
 from crawler.fetch.guard import Guard
-from crawler.fetch.headers import USER_AGENT
+from crawler.fetch.headers import USER_AGENT, shown
 from crawler.fetch.pacer import LocalPacer, Pacer
 from crawler.fetch.recent import Recent
 from crawler.fetch.redirects import web_url
@@ -73,7 +74,14 @@ class Access:
             request = replace(
                 request, url=without_login(request.url), headers={"authorization": login} | request.headers
             )
-        return await self.transport.send(request, is_file=is_file)
+        if not is_file:
+            return await self.transport.send(request)
+        # A viewer asks for a file in pieces; an API may page by the same header.
+        whole = {name: value for name, value in request.headers.items() if name not in ("range", "if-range")}
+        response = await self.transport.send(replace(request, headers=whole), is_file=True)
+        if response.status == 206 and not response.headers.get("content-range", "").endswith(f"/{len(response.body)}"):
+            raise FetchError(f"{shown(response.url)} gave only a part of the file.", 206)
+        return response
 
     async def proxy_url(self) -> str:
         """The local proxy that all the browser's traffic must take. Put `<-loopback>` in Chromium's bypass list."""

@@ -2,6 +2,7 @@
 
 import pytesseract
 import pytest
+from aiohttp import web
 
 from tests.channels.pdf.making import ENGLISH, scanned, typed
 from tests.paper import png
@@ -42,6 +43,20 @@ async def test_no_copy_stands_in_for_an_original_that_may_still_be_there(paper, 
     await paper.crawl()
     record = paper.records()["1"]
     assert (record["complete"], record["images"][0]["path"], paper.asked["picture"]) == (False, None, 0)
+
+
+@pytest.mark.parametrize(("notice", "minds_referer"), [("/no-hotlinking.png", True), ("/img/expired.png", False)])
+async def test_a_notice_is_not_stored_as_the_picture(paper, notice, minds_referer):
+    def answer(request):
+        if minds_referer and "referer" not in request.headers:
+            return web.Response(body=png(200))
+        return web.Response(status=302, headers={"location": paper.host(notice, png(90))})
+
+    paper.host("/full.png", answer)
+    with_picture(paper, "/full.png")
+    await paper.crawl()
+    (image,) = paper.records()["1"]["images"]
+    assert (image["status"], image["width"]) == (("stored", 200) if minds_referer else ("blocked", None))
 
 
 async def test_a_stored_original_outlives_its_address(paper):

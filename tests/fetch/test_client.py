@@ -86,3 +86,17 @@ async def test_the_lanes_share_cookies_and_the_guard(http, stub, start_stub):
 def test_playwright_is_not_imported_until_it_is_needed():
     code = "import sys, crawler.fetch.client; sys.exit('playwright' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+async def test_a_file_is_asked_for_whole_and_a_piece_is_refused(http, stub):
+    whole = stub.on("/whole", b"12345", 206, "application/pdf", content_range="bytes 0-4/5")
+    assert (await http.send(Request(whole, headers={"range": "bytes=0-1"}), is_file=True)).body == b"12345"
+    assert "Range" not in stub.asked("/whole")[0].headers
+    with pytest.raises(FetchError, match="only a part"):
+        await http.send(Request(stub.on("/piece", b"12", 206, content_range="bytes 0-1/5")), is_file=True)
+
+
+async def test_an_api_may_page_by_range(http, stub):
+    rows = stub.on("/rows", b"[1]", 206, "application/json", content_range="0-0/9")
+    assert (await http.get(Request(rows, headers={"range": "0-0"}))).data == [1]
+    assert stub.asked("/rows")[0].headers["Range"] == "0-0"
