@@ -45,7 +45,12 @@ def _shown(page: Page) -> list[Element]:
     return list(page.tree.xpath(f"//body//*[not(ancestor-or-self::*[@{HIDDEN}])][not(self::script or self::style)]"))
 
 
-def _opened(before: Page, after: Page, row: Element) -> Element | None:
+def _row(page: Page, title: str) -> Element | None:
+    spot = locate(View([page.tree], page.base_url, Record(url=page.base_url)), title)
+    return row_element(spot.element) if spot else None
+
+
+def _opened(before: Page, after: Page, row: Element, title: str) -> Element | None:
     """The smallest part of the page that holds all that is new, apart from further rows of the list."""
 
     def content(element: Element) -> str:
@@ -57,7 +62,7 @@ def _opened(before: Page, after: Page, row: Element) -> Element | None:
             for e in (element, *element.iterancestors(row.tag))
             if (e.tag, e.get("class")) == (row.tag, row.get("class"))
         )
-        return any(row.get("class") and fold(row.text_content()) not in fold(each.text_content()) for each in rows)
+        return any(row.get("class") and fold(title) not in fold(each.text_content()) for each in rows)
 
     old = {content(element) for element in _shown(before)}
     new = [
@@ -73,15 +78,13 @@ def _opened(before: Page, after: Page, row: Element) -> Element | None:
 def row_sample(task: Task, before: Capture, after: Capture) -> Sample:
     title, page = task.data["title"], Page(after.html, after.url)
     earlier = page if after is before else Page(before.html, before.url)
-    spot = locate(View([earlier.tree], earlier.base_url, Record(url=task.url)), title)
-    if not spot:
+    row = _row(earlier, title)
+    if row is None:
         raise FetchError(f"{task.url} does not show its entry {title!r}.")
-    opened = None if after is before else _opened(earlier, page, row_element(spot.element))
-    roots = (
-        [row_element(spot.element)]
-        if opened is None or opened.tag in ("body", "html")
-        else [opened, row_element(spot.element)]
-    )
+    opened = None if after is before else _opened(earlier, page, row, title)
+    if opened is not None and (unfolded := _row(page, title)) is not None and unfolded in opened.iterancestors():
+        row, opened = unfolded, None
+    roots = [row] if opened is None or opened.tag in ("body", "html") else [opened, row]
     content = render(roots[:1], page.base_url)
     lines = [line for line in content.text.splitlines() if weight(line) >= SENTENCE and fold(line) != fold(title)]
     attachments = render(roots, page.base_url).attachments
