@@ -5,7 +5,7 @@ from contextlib import aclosing, asynccontextmanager, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from crawler.errors import FetchError
+from crawler.errors import Disallowed, FetchError
 from crawler.fetch.access import Access
 from crawler.fetch.blocked import SignInNeeded, check_page
 from crawler.fetch.decoding import to_capture
@@ -41,7 +41,11 @@ class LiveFetcher:
         self.access.allow(url)
 
     async def check(self, url: str) -> None:
-        await self.access.robots.check(url)
+        try:
+            await self.access.robots.check(url)
+        except FetchError as error:  # nothing is asked of this origin, so its being down need not stop an API elsewhere
+            if isinstance(error, Disallowed):
+                raise
 
     async def send(self, request: Request, *, is_file: bool = False) -> Response:
         with self._noticing_expiry(request.url):

@@ -42,8 +42,9 @@ class Correcting(Adapter):
 
 
 def test_an_interrupted_run_leaves_no_password_in_the_queue(cluster):
+    its_table = "pg_tables WHERE tablename = 'procrastinate_jobs'"
     submitter = cluster.start("url", "http://reader:s3cr3t@127.0.0.1:1/", "--distributed")
-    wait_for(lambda: cluster.count("procrastinate_jobs"))
+    wait_for(lambda: cluster.count(its_table) and cluster.count("procrastinate_jobs"))
     submitter.send_signal(signal.SIGINT)
     assert (submitter.wait(), cluster.count("procrastinate_jobs")) == (130, 0)
 
