@@ -177,7 +177,7 @@ class Handler:
                 await self._check_own_page(row)
                 permitted.append(row)
             except Disallowed as error:
-                result.refused.append(Refusal(Task(row.url, "item"), error.outcome, str(error)))
+                result.refused.append(Refusal(Task(row.url, "item"), Outcome(error.outcome), str(error)))
         return permitted
 
     async def _check_own_page(self, record: Record) -> None:

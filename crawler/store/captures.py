@@ -66,7 +66,8 @@ def _pack(task: Task, capture: Capture) -> bytes:
 
 
 def _tokens_sent(capture: Capture) -> set[str]:
-    headers = (header for each in (*capture.exchanges, *capture.downloads) for header in each.request.headers.items())
+    requests = [each.request for each in capture.exchanges] + [each.request for each in capture.downloads]
+    headers = (header for request in requests for header in request.headers.items())
     values = {value.rpartition(" ")[2] for name, value in headers if _SIGNS_IN.search(name)}
     return {value for value in values if len(value) >= _SHORTEST_TOKEN and not value.isdigit()}
 
