@@ -9,6 +9,7 @@ from crawler.fetch.access import Access
 from crawler.fetch.browser import Browser, pool
 from crawler.fetch.fetcher import Visit
 from crawler.settings import Settings
+from tests.fetch.browser.conftest import NotingPacer
 
 ORPHAN = """
 import asyncio, sys
@@ -29,9 +30,9 @@ asyncio.run(main())
 
 @pytest.fixture
 def start_browser(cleanup, stub):
-    def start(on_context=None, **options):
+    def start(on_context=None, pacer=None, **options):
         settings = Settings(max_rate=0, **options)
-        access = Access(settings)
+        access = Access(settings, pacer=pacer)
         access.allow(stub.url)
         cleanup.push_async_callback(access.close)
         browser = Browser(settings, access, on_context)
@@ -108,6 +109,15 @@ async def test_worn_contexts_are_replaced_and_cookies_outlive_them(start_browser
         await browser.render(visit)
     assert len(contexts) == 2
     assert stub.asked("/")[-1].headers["Cookie"] == "kept=1"
+
+
+async def test_a_pages_own_requests_count_against_the_pace(start_browser, stub):
+    stub.on("/part", b"[]")
+    browser = start_browser(pacer=(pacer := NotingPacer()))
+    visit = Visit(stub.on("/", b"<script>for (const n of [1, 2, 3]) fetch(`/part?n=${n}`)</script>"))
+    for _ in range(3):
+        await browser.render(visit)
+    assert len(pacer.charged) == len(stub.asked("/part")) == 9
 
 
 async def test_no_process_outlives_a_killed_crawler(stub):

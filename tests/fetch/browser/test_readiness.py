@@ -9,6 +9,7 @@ from crawler.fetch.fetcher import Visit
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 LOAD = 'get("/data").then((data) => show(data.text))'
+BUSY = "const { port1, port2 } = new MessageChannel(); (port1.onmessage = () => port2.postMessage(0))()"
 DATA = {"text": "Arrived, with enough words to count as data"}
 
 
@@ -19,12 +20,13 @@ DATA = {"text": "Arrived, with enough words to count as data"}
         ("", f"setTimeout(() => {LOAD}, 300)"),
         ("", f"requestAnimationFrame(() => {LOAD})"),
         ("", f"requestIdleCallback(() => {LOAD})"),
+        ("", f"requestIdleCallback(() => {LOAD}); {BUSY}"),
         ("", f"onload = () => {LOAD}"),
         ("", f'new IntersectionObserver(() => {LOAD}).observe($("p"))'),
         ("", f'import("/module.js").then(() => {LOAD})'),
         ('<i class="skeleton">-</i>', f'setTimeout(() => {LOAD}.then(() => $("i").remove()), 1500)'),
     ],
-    ids=["chained", "timer", "frame", "idle", "load", "observer", "import", "skeleton"],
+    ids=["chained", "timer", "frame", "idle", "never-idle", "load", "observer", "import", "skeleton"],
 )
 async def test_late_content_is_waited_for(site, body, script):
     async def module(request):
@@ -117,14 +119,6 @@ async def test_no_redirect_leads_into_a_disallowed_page(site):
     assert not site.asked("/private")
     site.page()
     assert "harbour" in (await site.render()).html
-
-
-async def test_a_pages_own_requests_count_against_the_pace(site):
-    site.json("/part", "Words")
-    site.page(script="Promise.all([1, 2, 3].map((n) => get(`/part?n=${n}`))).then(show)")
-    for _ in range(3):
-        await site.render()
-    assert sum(url.startswith(site.url) for url in site.access.pacer.charged) == len(site.asked("/part")) == 9
 
 
 async def test_an_address_that_is_a_file_gives_a_download(site):

@@ -1,6 +1,7 @@
 // Watches what a page does besides requests: the timers that it sets and the content that it adds.
 
 const BRIEF_TIMER_MS = 60;
+const IDLE_MS = 200;
 const SPINNER_NAME = /spinner|skeleton|shimmer|(^|[\s_-])(loading|loader)($|[\s_-])|animate-(pulse|spin)/i;
 const CLOCK_TEXT = /\d:\d\d:\d\d|\d ?(s|secs?|seconds?|秒前?)( ago)?$/;
 
@@ -80,12 +81,13 @@ for (const name of ["clearTimeout", "clearInterval"]) {
   });
 }
 
-wrap(window, "requestIdleCallback", (call, _, [callback]) => {
-  const id = call();
+wrap(window, "requestIdleCallback", (call, _, [callback, options]) => {
+  // A busy machine is never idle. With no longer a limit than the marker below, the callback runs ahead of it.
+  const id = call([callback, { timeout: Math.min(options?.timeout || IDLE_MS, IDLE_MS) }]);
   const timer = { delay: 0, depth: 0, key: `idle ${Function.prototype.toString.call(callback).slice(0, 60)}` };
   timer.id = timer;
   activity.timers.set(timer, timer);
-  call([() => runTimer(timer, () => {}), { timeout: 200 }]);
+  call([() => runTimer(timer, () => {}), { timeout: IDLE_MS }]);
   return id;
 });
 
