@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aiohttp import web
 from base import reply
-from kit import Publication, weave
+from kit import Ledger, weave
 from sites import Rest
 
 
@@ -20,12 +20,8 @@ def flatten(value, table):
     return index
 
 
-class Backdrop(Publication, Rest):
-    name = "The Ledger"
+class Backdrop(Ledger, Rest):
     app = Path(__file__).with_suffix(".js")
-    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
-    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">Latest</a>
-        <a href="/account/login">Sign in</a></header><main>{main}</main><footer>© The Ledger</footer>"""
 
     def __init__(self, articles, origin):
         super().__init__([self.spread(a) for a in articles], origin)

@@ -8,18 +8,14 @@ from pathlib import Path
 from aiohttp import web
 from base import PAGE_SIZE, reply
 from content import picture_bytes
-from kit import Publication, all_pictures, weave
+from kit import Ledger, all_pictures, weave
 from sites import Rest
 
 CHART = (1200, 140)
 
 
-class Chartroom(Publication, Rest):
-    name = "The Ledger"
+class Chartroom(Ledger, Rest):
     app = Path(__file__).with_suffix(".js")
-    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
-    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">Latest</a>
-        <a href="/account/login">Sign in</a></header><main>{main}</main><footer>© The Ledger</footer>"""
 
     def routes(self):
         return [

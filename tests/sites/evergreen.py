@@ -4,16 +4,12 @@ from pathlib import Path
 
 from aiohttp import web
 from base import PAGE_SIZE, reply
-from kit import Publication, body_html, weave
+from kit import Ledger, body_html, weave
 from sites import Embedded
 
 
-class Evergreen(Publication, Embedded):
-    name = "The Ledger"
+class Evergreen(Ledger, Embedded):
     app = Path(__file__).with_suffix(".js")
-    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
-    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">Latest</a>
-        <a href="/account/login">Sign in</a></header><main>{main}</main><footer>© The Ledger</footer>"""
 
     def routes(self):
         return [

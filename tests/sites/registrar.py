@@ -6,16 +6,12 @@ from pathlib import Path
 
 from base import reply
 from content import Report
-from kit import Publication
+from kit import Ledger
 from sites import Filings
 
 
-class Registrar(Publication, Filings):
-    name = "The Ledger"
+class Registrar(Ledger, Filings):
     app = Path(__file__).with_suffix(".js")
-    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
-    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">Latest</a>
-        <a href="/account/login">Sign in</a></header><main>{main}</main><footer>© The Ledger</footer>"""
 
     def __init__(self, articles, origin):
         super().__init__([self.filed(a) for a in articles], origin)

@@ -3,16 +3,12 @@
 from pathlib import Path
 
 from base import reply
-from kit import Publication, all_pictures
+from kit import Ledger, all_pictures
 from sites import Rest
 
 
-class Relaunch(Publication, Rest):
-    name = "The Ledger"
+class Relaunch(Ledger, Rest):
     app = Path(__file__).with_suffix(".js")
-    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
-    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">Latest</a>
-        <a href="/account/login">Sign in</a></header><main>{main}</main><footer>© The Ledger</footer>"""
 
     def __init__(self, articles, origin):
         super().__init__(articles, origin)

@@ -3,16 +3,12 @@
 from pathlib import Path
 
 from aiohttp import web
-from kit import Publication
+from kit import Ledger
 from sites import Signed
 
 
-class Sealskin(Publication, Signed):
-    name = "The Ledger"
+class Sealskin(Ledger, Signed):
     app = Path(__file__).with_suffix(".js")
-    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
-    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">Latest</a>
-        <a href="/account/login">Sign in</a></header><main>{main}</main><footer>© The Ledger</footer>"""
 
     def path(self, article):
         return f"/#/story/{article.slug}"

@@ -94,3 +94,12 @@ class Publication(Site):
 
     async def serve_pdf(self, request):
         return self.pdf(request.match_info["key"])
+
+
+class Ledger(Publication):
+    """The look of the testbed's own sites, for variations on them."""
+
+    name = "The Ledger"
+    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
+    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">Latest</a>
+        <a href="/account/login">Sign in</a></header><main>{main}</main><footer>© The Ledger</footer>"""
