@@ -23,6 +23,8 @@ from crawler.learn.view import weight
 
 _HEADLINE = 15
 _PORTRAIT = 100  # pixels of width
+_DESCRIPTIVE_NAME = re.compile(r"/((?:[^\W\d_]{2,}[-_]){2,}\w+\.\w{3,4})$")  # as opposed to `original.jpg`
+_FEWEST_RENDITIONS = 3
 
 
 @dataclass
@@ -82,8 +84,11 @@ def _is_content(study: Study, column: Column, sightings: list[Sighting]) -> bool
     # Generic extraction can miss a carousel. One that is in the page's main part, and leads nowhere, still counts.
     is_small = any(0 < (stated_size(each.picture.element, "width") or 0) < _PORTRAIT for each in sightings)
     is_array = any(isinstance(segment, Each) and not segment.keyed for segment in column.path)
+    # One page cannot show what every page repeats, so there it takes slides that are out of sight.
+    is_told_apart = len(study.samples) > 1 or len(column.leaves[0]) > len({each.leaf.indexes for each in sightings})
     return (
         is_array
+        and is_told_apart
         and not is_small
         and all(_looks_like_content(each) and _is_amid_the_text(study, each) for each in sightings)
     )
@@ -139,6 +144,7 @@ def _lightbox_part(study: Study, source: _Source) -> Part | None:
 
 def _part(study: Study, source: _Source, measures: Measures) -> Part | None:
     ways = ways_shown(study, source.sightings, spell(split_each(source.path)[1]))
+    ways = [way for way in ways if not _DESCRIPTIVE_NAME.search(way[0])]  # that would be one picture's own name
     if not ways:
         return None
     template, (example, *_) = max(ways, key=lambda way: measures.pixels(way[1][0].url) if len(ways) > 1 else 0)
@@ -165,7 +171,13 @@ def _adds_only_slides(study: Study, source: _Source, part: Part, measures: Measu
         if len(given) <= len({each.key for each in own}):
             continue
         is_first_shown = any(each.leaf.indexes[-1:] == (0,) for each in own) or len(own) > 1
+        if len(study.samples) == 1:  # no other page says what is the site's own, so each array must show its first
+            firsts = (leaf for leaf in source.column.leaves[n] if leaf.indexes[-1:] == (0,))
+            seen = {each.leaf.indexes[:-1] for each in own}
+            is_first_shown &= all(leaf.indexes[:-1] in seen for leaf in firsts if leaf.path == own[0].leaf.path)
         are_distinct = len({file_stem(url) for url in given}) > 1 or not is_id(file_stem(given[0]))
+        names = Counter(name for url in given for name in _DESCRIPTIVE_NAME.findall(url))
+        are_distinct = are_distinct and max(names.values(), default=0) < _FEWEST_RENDITIONS
         are_alike = len({urlsplit(url).netloc for url in given}) == 1
         if not (is_first_shown and are_distinct and are_alike) or measures.is_no_picture(given[-1]):
             return False
