@@ -7,6 +7,7 @@ import orjson
 
 from crawler.adapters.expressions import PLACEHOLDER, Scope, as_text, fill, first, search, with_element
 from crawler.adapters.recipe import Call
+from crawler.credentials import HIDDEN
 from crawler.model import Exchange, Json, Request
 from crawler.urls import origin_of, resolve
 
@@ -147,7 +148,7 @@ def answers(call: Call, scope: Scope, page_url: str, exchanges: list[Exchange]) 
         is_there = _path(request) in paths if wanted else pattern.fullmatch(request.url.partition("?")[0])
         if is_there and not exchange.embedded and request.method == _method(call) and is_answer(call, exchange):
             sent = places(request)
-            if all(as_text(sent.get(place)) == text for place, text in fixed.items()):
+            if all(as_text(sent.get(place)) in (text, HIDDEN) for place, text in fixed.items()):
                 fitting.append((sent, exchange))
     if call.paging:
         return list({as_text(exchange.data): exchange for _, exchange in fitting}.values())

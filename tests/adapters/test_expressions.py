@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from crawler.adapters.calls import answers, build_requests, is_answer
 from crawler.adapters.expressions import ExpressionError, evaluate, literal, names_in
 from crawler.adapters.recipe import Call
+from crawler.credentials import public_url
 from crawler.model import Exchange, Request
 
 PAGE = "https://example.org/story/tides"
@@ -81,6 +82,11 @@ def test_a_neighbour_that_was_fetched_ahead_is_not_the_answer():
     call = Call(url="/api/{{url.slug}}?_={{now_ms()}}")
     assert [e.data for e in answers(call, {"url": {"slug": "tides"}}, PAGE, fetched)] == ["tides"]
     assert answers(call, {"url": {"slug": "tides"}}, PAGE, fetched[1:]) == []
+
+
+def test_a_stored_capture_answers_though_its_key_is_hidden():
+    stored = [Exchange(Request(public_url("https://example.org/api?api_key=0123456789")), "tides")]
+    assert [e.data for e in answers(Call(url="/api?api_key=0123456789"), {}, PAGE, stored)] == ["tides"]
 
 
 @pytest.mark.parametrize(

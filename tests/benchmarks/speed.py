@@ -12,10 +12,10 @@ import tempfile
 import time
 from pathlib import Path
 
-TESTS = Path(__file__).parents[1]
-sys.path.insert(0, str(TESTS / "testbed"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "testbed"))
 import check
 
+TESTS = Path(__file__).parents[1]
 PROGRAM = f"{shlex.quote(sys.executable)} -m crawler"
 OPTIONS = "{url} --data {data} --max-rate 0"
 OURS = {
