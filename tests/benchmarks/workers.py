@@ -53,7 +53,7 @@ def survive(postgres, cluster, options):
 
 
 def pace(_, cluster, options):
-    """A rendered page fetches its own scripts and data unpaced, so by default the browser is kept out."""
+    """A rendered page's own requests come in bursts, so by default the browser is kept out."""
     with served(options.site, articles=options.articles or 150) as (origin, _):
         workers = cluster.start_workers(4)
         before = cpu_seconds(*workers)
