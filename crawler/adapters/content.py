@@ -148,9 +148,11 @@ def _merged_images(body: Body, rewrites: dict[str, str]) -> list[Image]:
         for pattern, replacement in rewrites.items():
             url = re.sub(pattern, replacement, url)
         position = len(merged) if n in body.runs else position
-        if known := by_url.get(url):
+        smaller = (by_url[size] for size in image.fallback_urls if size in by_url and uses[size] == 1)
+        if known := by_url.get(url) or next((each for each in smaller if each.source_url in shown), None):
             # Another size of a picture that is there already says nothing about which is larger.
-            url = url if url in body.originals.values() else known.source_url
+            url = url if url in body.originals.values() or url not in by_url else known.source_url
+            by_url[url] = known
             known.alt, known.caption = known.alt or image.alt, known.caption or image.caption
             known.credit = known.credit or image.credit
             # The slides that a carousel never showed belong right after the one that it did.

@@ -149,8 +149,9 @@ def _part(study: Study, source: _Source, measures: Measures) -> Part | None:
         return None
     template, (example, *_) = max(ways, key=lambda way: measures.pixels(way[1][0].url) if len(ways) > 1 else 0)
     sizes = Sizes(study, example.sample, source.path, example.leaf, example.url, template, measures)
-    shown = sizes.every_size() if sizes.is_renditions else ways[0][0]
-    values = {"each": spell(sizes.each), "image": (image := sizes.largest()), "shown": "" if shown == image else shown}
+    image, commonest = sizes.largest(), [way for way, seen in ways if len(seen) == len(ways[0][1])]
+    shown = [sizes.every_size()] if sizes.is_renditions else commonest
+    values = {"each": spell(sizes.each), "image": image, "shown": next((way for way in shown if way != image), "")}
     return Part.model_validate(values | _labels(study, source.sightings, len(sizes.each)))
 
 

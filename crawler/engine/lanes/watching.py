@@ -38,12 +38,13 @@ class Watched:
     readings: list[Reading] = field(default_factory=list)
     has_ended: bool = False
     is_listing: bool = False  # whatever its markup suggests
-    is_as_served: bool = False  # its scripts add no entries, at first or on scrolling and pressing
+    is_as_served: bool = False  # its scripts add no entries or further pages, at first or on scrolling and pressing
 
 
 def _shows_the_same(served: Survey, rendered: Survey) -> bool:
     def entries(found: Survey) -> set[str]:
-        return {url_key(entry.url) for entry in found.entries} | {row.key or row.url for row in found.rows}
+        addresses = [*(entry.url for entry in found.entries), *found.next_pages]
+        return set(map(url_key, addresses)) | {row.key or row.url for row in found.rows}
 
     return served.kind == rendered.kind and entries(rendered) <= entries(served) and not rendered.pressable
 

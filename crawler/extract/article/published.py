@@ -99,9 +99,8 @@ def _in_line(line: Node, outline: Outline, clock: Clock) -> Iterator[tuple[Momen
     text = outline.text_of(line)
     for node in outline.within(line):
         element = node.element
-        stated = element.get("datetime") or (
-            node.role is Role.LABEL and (element.get("content") or element.get("title"))
-        )
+        may_state = node.role is Role.LABEL or element.tag == "abbr" or _YEAR.match(element.get("title", ""))
+        stated = element.get("datetime") or (may_state and (element.get("content") or element.get("title")))
         if stated:
             marks = marks_of(element)
             context = outline.text_of(node.parent) if node is line and node.parent and node.parent.size < 100 else text

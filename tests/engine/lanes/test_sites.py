@@ -12,7 +12,10 @@ CRAWL = f"{sys.executable} -m crawler"
 TESTBED = ["rest", "graphql", "embedded", "classic", "signed", "filings", "portal"]
 OTHERS = sorted(file.stem for file in (TESTS / "sites").glob("*.py"))
 # Between them, these reach every part of the learner. CRAWL_TEST_ALL_SITES=1 runs the rest too.
-USUAL = ["atlas", "bazaar", "bureau", "docket", "gazette", "ledgerboard", "lookbook", "newswire", "tenders", "terminal"]
+USUAL = [
+    *("atlas", "bazaar", "bureau", "docket", "gazette", "ledgerboard", "lookbook", "newswire", "prefecture"),
+    *("tenders", "terminal"),
+]
 
 
 def crawled(site, command="url {url}", articles=45, **options):

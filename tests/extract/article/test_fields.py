@@ -81,6 +81,7 @@ def test_a_blog_footer_gives_author_and_day(read):
         ('<meta property="article:published_time" content="2024-05-06T09:15:00Z">', "<p>1 June 2024</p>"),
         (json_ld(datePublished="2024-05-06"), "<time datetime=2024-05-06T09:15Z>Monday</time>"),
         ("", "<p>Updated 1 June 2024</p><p>Published 6 May 2024, 10:15 BST</p>"),
+        ("", "<div>Posted on <abbr title=2024-05-06T09:15Z>May 06, 2024</abbr></div>"),
         ("", "<div class=sidebar-left><time datetime=2024-05-06T09:15Z></time></div>"),
         (
             '<script type="application/ld+json">{oops}</script><script type="application/ld+json">//<![CDATA[\n'
