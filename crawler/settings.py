@@ -57,7 +57,7 @@ class Settings(BaseSettings):
 
     browser: Path | None = None
     """Chromium executable; found on PATH when unset."""
-    tabs: int = Field(default=4, ge=1)
+    tabs: int = Field(default=6, ge=1)
     """Browser tabs at work at once."""
     page_timeout: float = Field(default=30, gt=0)
     """Seconds that a page may take to render."""

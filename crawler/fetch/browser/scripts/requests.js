@@ -2,11 +2,17 @@
 
 const referrerOf = ({ referrer, referrerPolicy }) => ({ referrer, referrerPolicy });
 
+// Chromium's cache lets one tab at a time ask for an address, even one whose answers it never keeps.
+const neverCached = new Set();
+const mayBeCached = (headers) => headers.etag || headers["last-modified"] || headers.expires || /max-age=[1-9]/.test(headers["cache-control"]);
+
 /** Sends once. Resolves when the body is in, or has taken so long that the page may be reading it as a stream. */
 async function fetchOnce(entry, request) {
   entry.status = 0;
-  const response = await native.fetch(request.clone(), { ...referrerOf(request), signal: entry.signal });
+  const cache = request.cache === "default" && neverCached.has(request.url) ? "no-store" : request.cache;
+  const response = await native.fetch(request.clone(), { ...referrerOf(request), signal: entry.signal, cache });
   entry.answerHeaders = Object.fromEntries(response.headers);
+  if (request.method === "GET" && response.type === "basic" && !mayBeCached(entry.answerHeaders)) neverCached.add(request.url);
   entry.excused = response.status === 0; // opaque
   const type = entry.answerHeaders["content-type"] ?? "";
   entry.reading = null;
