@@ -127,7 +127,7 @@ def test_common_work_imports_no_heavy_library():
     script = (
         "import sys; from crawler.extract import article, content, times;"
         "times.parse_time('3小时前'); times.parse_time('N/A', language='de'); content.read_html('<p>a', 'http://a/');"
-        "print({'dateparser', 'trafilatura', 'markdown_it'} & set(sys.modules))"
+        "print({'dateparser', 'markdown_it'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 

@@ -30,8 +30,10 @@ class Prefecture(Publication):
         text = (
             '<!DOCTYPE html><html><head><meta http-equiv="Content-Type" content="text/html; charset=gb18030">'
             f'<title>{title}--{self.name}</title><script src="{self.app_path}"></script></head><body>'
-            '<div class="top"><img src="/m/small/logo.jpg" height="50"><a href="/">网站首页</a> <a href="/cydt/">产业动态</a>'
-            f' <a href="/account/login">用户登录</a></div>{main}<div class="bot">版权所有：{self.name}</div></body></html>'
+            '<div class="top"><img src="/m/small/logo.jpg" height="50">'
+            '<a href="/">网站首页</a> <a href="/cydt/">产业动态</a>'
+            f' <a href="/account/login">用户登录</a></div>{main}'
+            f'<div class="bot">版权所有：{self.name}</div></body></html>'
         )
         return web.Response(body=text.encode("gb18030"), headers={"Content-Type": "text/html"})
 
@@ -74,7 +76,8 @@ class Prefecture(Publication):
                 lambda p: f'<div><img src="./W0{p.key}_600.jpg" zoomfile="./W0{p.key}.jpg" onclick="zoom(this)"></div>',
             )
             main = (
-                f'<div class="xl"><h2>{article.title}</h2><div class="ly"><span>发布时间：{local:%Y-%m-%d %H:%M}</span> '
+                f'<div class="xl"><h2>{article.title}</h2><div class="ly">'
+                f"<span>发布时间：{local:%Y-%m-%d %H:%M}</span> "
                 f"<span>来源：本网</span> <span>作者：{article.author}</span></div>"
                 f'<div class="TRS_Editor">{"".join(parts)}</div>{files}</div>'
             )

@@ -1,4 +1,4 @@
-"""Each POST is signed over its body and a single-use nonce; numbered pages; older notes keep the text in a second call."""
+"""Each POST is signed over its body and a nonce; numbered pages; older notes keep the text in a second call."""
 
 import hashlib
 import json

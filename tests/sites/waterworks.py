@@ -106,7 +106,8 @@ class Waterworks(Publication):
         )
         files = "".join(f'<a class="file" href="/docstore/{r.key}">{r.filename}</a>' for r in article.reports)
         return self.page(
-            f'<article class="hentry"><h1>{article.title}</h1><div>Posted by <span class="author vcard">{article.author}'
+            f'<article class="hentry"><h1>{article.title}</h1>'
+            f'<div>Posted by <span class="author vcard">{article.author}'
             f'</span> on <abbr class="published" title="{article.published.isoformat()}">{article.published:%B %d, %Y}'
             f'</abbr></div><div class="entry-content">{body}</div>{files}</article>',
             article.title,
