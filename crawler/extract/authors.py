@@ -28,7 +28,8 @@ _NEXT_FIELD = re.compile(
 _SEPARATOR = re.compile(r"\s*[,;，；、]\s*(?:and\s|&\s)?(?![JS]r\b|Inc\b|Ltd\b|\s)|\s+(?:and|und|et|och|og|&|/)\s+")
 _INSTITUTION = re.compile(r"\b(?:Department|Ministry|Office|Institute|Cent(?:er|re)|Commission|Bureau|Committee)\b")
 _JOB = re.compile(
-    r"(?i:(?:.* )?(?:editor|correspondent|reporter|writer|columnist|contributor|redakteur(?:in)?|ph\.?d\.?))"
+    r"(?i:(?:.* )?(?:editor|correspondent|reporter|writer|columnist|contributor|redakteur(?:in)?|ph\.?d\.?)"
+    r"|(?:\w+leiter(?:in)?|director|head|professor(?:in)?) (?:of|at|de[rs]|für|an) .*)"
     rf"|{_CJK_ROLE}|报道|기자"
 )
 _REMARK = re.compile(r"\s+[(（][^()（）]*[)）]|\s기자$|\s*报道$")

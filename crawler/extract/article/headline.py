@@ -17,6 +17,7 @@ _SEPARATOR = re.compile(
 _TITLE_MARK = re.compile(r"title|headline|heading|titel|\b(?:tit|ttl|bt|hed)\b")
 _MASTHEAD = re.compile(r"\blogo\b|(?:site|blog)[-_]?(?:title|name|brand)")
 _LARGE_TYPE = re.compile(r"font-size:\s*[2-9]\dp[xt]")
+_GAPS = re.compile(r"[ :]")
 _RANKS = {"h1": 2.5, "h2": 1.1, "h3": 0.6, "h4": 0.3, "h5": 0.3, "h6": 0.3}
 _LONGEST = 450
 
@@ -125,8 +126,8 @@ class _Finder:
         whole = {key_of(title) for title in self.titles}
         if main := [part for part in parts if key_of(part) in whole - {key_of(text)} and 2 * len(part) > len(text)]:
             return max(main, key=len)
-        if key_of(text) in whole:  # markup may have put spaces into it
-            return next((title for title in self.titles if title.replace(" ", "") == text.replace(" ", "")), text)
+        if key_of(text) in whole:  # markup may have put spaces into it, or left a kicker's colon to the stylesheet
+            return next((title for title in self.titles if _GAPS.sub("", title) == _GAPS.sub("", text)), text)
         if declared := [part for part in parts if key_of(part) in self.claims]:
             return max(declared, key=len)
         for badge in self.outline.within(node)[1:]:

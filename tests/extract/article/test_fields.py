@@ -36,6 +36,11 @@ def test_title(read, head, top):
     assert read(f"<div>{top}{{body}}</div>", head).title == "Wall to be rebuilt"
 
 
+def test_a_kickers_colon_comes_from_the_declared_title(read):
+    top = "<h1><span>Harbour wall</span> <span>Work begins</span></h1>{body}"
+    assert read(top, "<title>Harbour wall: Work begins</title>").title == "Harbour wall: Work begins"
+
+
 @pytest.mark.parametrize(
     ("head", "line", "authors"),
     [
@@ -47,6 +52,7 @@ def test_title(read, head, top):
         ("", "<div class=byline><span>Ada Byron</span> <span>Tom Reed</span></div>", ["Ada Byron", "Tom Reed"]),
         ("", "<p><a href=/author/ada>Ada Byron</a> <a class=author-follow href=/f>Follow</a></p>", ["Ada Byron"]),
         ("", "<div><img src=/a.jpg alt='Ada Byron' width=40><div>Ada Byron</div></div>", ["Ada Byron"]),
+        ("", "<p>By Ada Byron, Head of Coastal Research</p>", ["Ada Byron"]),
         ("", "<dl><dt>Case<dd>7<dt>Author<dd>Ada Byron</dl>", ["Ada Byron"]),
         ("", "<div>2024年5月8日 10:30 来源：晨报 作者：林晓舟 陈望远</div>", ["林晓舟", "陈望远"]),
         ("", "<div class=comments><span class=author>Tom Reed</span></div>", []),
