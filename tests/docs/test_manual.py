@@ -86,7 +86,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    listed = re.findall(r"^\| \[.*?\]\(docs/([\w-]+\.md)\)", README.read_text(encoding="utf-8"), re.MULTILINE)
+    manual = README.read_text(encoding="utf-8").partition("## Manual")[2]
+    listed = re.findall(r"^\| \[.*?\]\(docs/([\w-]+\.md)\)", manual, re.MULTILINE)
     assert sorted(listed) == [page.name for page in DOCS]
 
 
