@@ -118,7 +118,12 @@ class Pool:
         self._in_background(self._close_tab(tab))
 
     async def _close_tab(self, tab: Tab) -> None:
-        await _close_within(tab.session.chromium, tab.page.close())
+        try:
+            await asyncio.wait_for(tab.page.close(), _CLOSE_SECONDS)
+        except Exception:  # Playwright raises a bare Exception once its driver is gone
+            # The tab will go with its context. The other tabs are spared if the browser still answers.
+            tab.session.wear = MOST_WEAR
+            await _or_kill(tab.session.chromium, tab.session.context.cookies())
         tab.session.tabs -= 1
         await self._close_unused()
 
@@ -126,7 +131,7 @@ class Pool:
         for session in [it for it in self._sessions if it is not self._session and not it.tabs]:
             if session in self._sessions:
                 self._sessions.remove(session)
-                await _close_within(session.chromium, session.context.close())
+                await _or_kill(session.chromium, session.context.close())
         async with self._opening:
             for chromium in self._browsers.keys() - {session.chromium for session in self._sessions}:
                 await chromium.close()
@@ -154,7 +159,7 @@ async def _killing_on_failure(chromium: Chromium, seconds: float) -> AsyncIterat
         raise Error("The browser stopped answering") from None
 
 
-async def _close_within(chromium: Chromium, closing: Awaitable[None]) -> None:
+async def _or_kill(chromium: Chromium, call: Awaitable[object]) -> None:
     with suppress(Error):
         async with _killing_on_failure(chromium, _CLOSE_SECONDS):
-            await closing
+            await call

@@ -1,8 +1,10 @@
 import asyncio
 import sys
+from contextlib import aclosing
 
 import psutil
 import pytest
+from playwright.async_api import Page
 
 from crawler.errors import FetchError, SetupError
 from crawler.fetch.access import Access
@@ -88,6 +90,21 @@ async def test_a_frozen_browser_is_replaced(start_browser, stub, started, monkey
         await browser.render(visit)
     assert "Words" in (await browser.render(visit)).html
     assert await until_ended(frozen)
+
+
+async def test_a_tab_that_will_not_close_does_not_end_the_others(start_browser, stub, monkeypatch):
+    async def never(page):
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(pool, "_CLOSE_SECONDS", 2)
+    monkeypatch.setattr(pool, "_IDLE_SECONDS", 0)
+    monkeypatch.setattr(Page, "close", never)
+    browser, visit = start_browser(), Visit(stub.on("/", b"<p>Words</p>"))
+    async with aclosing(browser.walk(visit)) as pages:
+        await anext(pages)
+        await browser.render(visit)
+        await asyncio.sleep(3)
+        assert [page async for page in pages] == []
 
 
 async def test_a_page_that_hangs_costs_only_itself(start_browser, stub):
