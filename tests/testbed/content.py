@@ -6,6 +6,7 @@ import hashlib
 import io
 import random
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -120,7 +121,9 @@ def _cached(name: str, make: Any) -> bytes:
         path.parent.mkdir(parents=True, exist_ok=True)
         part = path.with_suffix(f".{random.getrandbits(32)}")
         part.write_bytes(make())
-        part.replace(path)
+        with suppress(FileExistsError):  # the first copy stays, since two copies of a PDF differ in their bytes
+            path.hardlink_to(part)
+        part.unlink()
     return path.read_bytes()
 
 
