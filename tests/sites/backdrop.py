@@ -6,18 +6,8 @@ from pathlib import Path
 
 from aiohttp import web
 from base import reply
-from kit import Ledger, weave
+from kit import Ledger, flatten, weave
 from sites import Rest
-
-
-def flatten(value, table):
-    index = len(table)
-    table.append(value)
-    if isinstance(value, dict):
-        table[index] = {key: flatten(item, table) for key, item in value.items()}
-    elif isinstance(value, list):
-        table[index] = [flatten(item, table) for item in value]
-    return index
 
 
 class Backdrop(Ledger, Rest):

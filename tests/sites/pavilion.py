@@ -5,26 +5,11 @@ from pathlib import Path
 
 from aiohttp import web
 from base import reply
-from kit import Publication, weave
+from kit import Panorama, flatten, weave
 
 
-def flatten(value, table):
-    index = len(table)
-    table.append(value)
-    if isinstance(value, dict):
-        table[index] = {key: flatten(item, table) for key, item in value.items()}
-    elif isinstance(value, list):
-        table[index] = [flatten(item, table) for item in value]
-    return index
-
-
-class Pavilion(Publication):
-    lang = "zh"
-    name = "财经纵览"
+class Pavilion(Panorama):
     app = Path(__file__).with_suffix(".js")
-    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
-    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">首页</a>
-        <a href="/account/login">登录</a></header><main>{main}</main><footer>版权所有 财经纵览</footer>"""
 
     def path(self, article):
         return f"/p/{article.id}"

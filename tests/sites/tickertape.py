@@ -6,16 +6,11 @@ from pathlib import Path
 
 from aiohttp import web
 from base import PAGE_SIZE, reply
-from kit import Publication
+from kit import Panorama
 
 
-class Tickertape(Publication):
-    lang = "zh"
-    name = "财经纵览"
+class Tickertape(Panorama):
     app = Path(__file__).with_suffix(".js")
-    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
-    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">首页</a>
-        <a href="/account/login">登录</a></header><main>{main}</main><footer>版权所有 财经纵览</footer>"""
 
     def __init__(self, articles, origin):
         super().__init__(articles, origin)

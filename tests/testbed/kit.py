@@ -31,6 +31,16 @@ def body_html(article, picture):
     return "".join(weave(article, "<p>{}</p>".format, picture))
 
 
+def flatten(value, table):
+    index = len(table)
+    table.append(value)
+    if isinstance(value, dict):
+        table[index] = {key: flatten(item, table) for key, item in value.items()}
+    elif isinstance(value, list):
+        table[index] = [flatten(item, table) for item in value]
+    return index
+
+
 class Publication(Site):
     """A site with its own name, page furniture and picture addresses."""
 
@@ -103,3 +113,13 @@ class Ledger(Publication):
     style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
     layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">Latest</a>
         <a href="/account/login">Sign in</a></header><main>{main}</main><footer>© The Ledger</footer>"""
+
+
+class Panorama(Publication):
+    """The look that two Chinese sites share."""
+
+    lang = "zh"
+    name = "财经纵览"
+    style = ".card{height:110px;cursor:pointer}.card img{height:90px}figure img{width:600px}aside img{width:240px}"
+    layout = """<header><img src="/m/small/logo.jpg" height="40"><a href="/">首页</a>
+        <a href="/account/login">登录</a></header><main>{main}</main><footer>版权所有 财经纵览</footer>"""
